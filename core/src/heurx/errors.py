@@ -1,0 +1,34 @@
+"""Errors that a user can act on. The command line shows them without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class HeurxError(Exception):
+    """What is wrong, with the bad value, and on its own line what to do about it."""
+
+    def __init__(self, problem: str, fix: str = "") -> None:
+        super().__init__(f"{problem}\nFix: {fix}" if fix else problem)
+
+
+class InputError(HeurxError, ValueError):
+    """A file, an option or an argument is unusable."""
+
+
+class PluginError(HeurxError):
+    """A plugin is missing or broken, or clashes with another."""
+
+
+class CompileError(HeurxError):
+    """A component that asks to be compiled cannot be."""
+
+
+class ContractError(HeurxError):
+    """A component broke a promise of its role, such as giving a wrong delta."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The fix for an unknown name: the closest known one, then all of them."""
+    names = sorted(set(known))
+    guess = "".join(f"did you mean {close!r}? " for close in get_close_matches(word, names, n=1))
+    return f"{guess}choose from {', '.join(names)}" if names else "leave it out, as there are none"

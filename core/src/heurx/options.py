@@ -1,0 +1,166 @@
+"""Options, declared once: help, `--set`, TOML, the reference, tuning and provenance derive from them."""
+
+import math
+import numbers
+import types
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Literal, TypeVar, Union, dataclass_transform, get_args, get_origin, get_type_hints
+
+import attrs
+
+from heurx.errors import InputError, suggest
+
+T = TypeVar("T")
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+
+
+@attrs.frozen(kw_only=True)
+class Option:
+    """One option of a component. A default of None means that the value is chosen for the instance."""
+
+    name: str = ""
+    kind: Any = None
+    default: Any
+    help: str
+    minimum: float | None
+    maximum: float | None
+    above: float | None
+    below: float | None
+    tune: tuple[Any, ...] | None
+    log: bool
+
+    def expected(self) -> str:
+        """The values that the option takes, in words."""
+        limits = {"at least": self.minimum, "above": self.above, "at most": self.maximum, "below": self.below}
+        bounds = " and ".join(f"{word} {limit:,}" for word, limit in limits.items() if limit is not None)
+        return f"{_in_words(self.kind)}, {bounds}" if bounds else _in_words(self.kind)
+
+    def parse(self, value: object) -> Any:
+        """The value in its declared type, from text or from Python."""
+        try:
+            parsed = _convert(value, self.kind)
+            if all(map(self._in_range, parsed if isinstance(parsed, tuple) else [parsed])):
+                return parsed
+        except (ValueError, TypeError, KeyError, OverflowError):
+            pass
+        raise InputError(f"option {self.name} cannot be {value!r}", f"give {self.expected()}")
+
+    def _in_range(self, value: object) -> bool:
+        return not isinstance(value, int | float) or (
+            math.isfinite(value)
+            and (self.minimum is None or value >= self.minimum)
+            and (self.maximum is None or value <= self.maximum)
+            and (self.above is None or value > self.above)
+            and (self.below is None or value < self.below)
+        )
+
+
+def option(
+    default: Any,
+    help: str,
+    *,
+    minimum: float | None = None,
+    maximum: float | None = None,
+    above: float | None = None,
+    below: float | None = None,
+    tune: tuple[Any, ...] | None = None,
+    log: bool = False,
+) -> Any:
+    """Declare a field of a `@component` class.
+
+    Its annotation is bool, int, float, str, a Literal of strings or a `tuple[X, ...]`, with `| None` if it
+    can be left to heurx. `tune` is (low, high) for a number, and otherwise the values worth trying.
+    """
+    declared = Option(
+        default=default,
+        help=help,
+        minimum=minimum,
+        maximum=maximum,
+        above=above,
+        below=below,
+        tune=tune,
+        log=log,
+    )
+    converter = attrs.Converter(_parse_field, takes_self=True, takes_field=True)  # type: ignore[call-overload]
+    return attrs.field(default=default, converter=converter, metadata={Option: declared})
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+def component(cls: type[T]) -> type[T]:
+    """Make a frozen, keyword-only class of options. Run state belongs in the part that it builds."""
+    return attrs.frozen(cls, kw_only=True)
+
+
+def options_of(cls: type) -> Mapping[str, Option]:
+    """The options that a component class declares, by name."""
+    return _options_of(cls)
+
+
+def values_of(configured: object) -> dict[str, Any]:
+    """The value of each option of a configured component."""
+    return {name: getattr(configured, name) for name in options_of(type(configured))}
+
+
+def configure(configured: T, settings: Mapping[str, object], label: str) -> T:
+    """A copy with some options changed. Errors call the component `label`."""
+    known = options_of(type(configured))
+    changes = {}
+    for written, value in settings.items():
+        name = written.replace("-", "_")
+        if name not in known:
+            raise InputError(f"{label} has no option {written!r}", suggest(name, known))
+        changes[name] = attrs.evolve(known[name], name=f"{label}.{name}").parse(value)
+    return attrs.evolve(configured, **changes) if changes else configured  # type: ignore[misc]
+
+
+@cache
+def _options_of(cls: type) -> Mapping[str, Option]:
+    fields = [field for field in attrs.fields(cls) if Option in field.metadata] if attrs.has(cls) else []
+    hints = get_type_hints(cls) if fields else {}
+    return {f.name: attrs.evolve(f.metadata[Option], name=f.name, kind=hints[f.name]) for f in fields}
+
+
+def _parse_field(value: object, owner: object, field: "attrs.Attribute[Any]") -> Any:
+    return options_of(type(owner))[field.name].parse(value)
+
+
+def _convert(value: Any, kind: Any) -> Any:
+    origin, arguments = get_origin(kind), get_args(kind)
+    word = value.strip().lower() if isinstance(value, str) else None
+    if origin in (Union, types.UnionType):
+        return None if value is None or word in ("auto", "none") else _convert(value, arguments[0])
+    if origin is Literal:
+        return arguments[arguments.index(word)]
+    if origin is tuple:
+        if word is not None:
+            value = [item.strip() for item in value.strip("[]() ").split(",") if item.strip()]
+        items = [value] if isinstance(value, numbers.Number) else value
+        return tuple(_convert(item, arguments[0]) for item in items)
+    if kind is bool:
+        return _BOOLEANS[str(value).strip().lower()]
+    if isinstance(value, bool) or value is None:
+        raise TypeError(value)
+    if kind is int:
+        return _whole_number(value)
+    return kind(value)
+
+
+def _whole_number(value: Any) -> int:
+    if isinstance(value, numbers.Integral) or (isinstance(value, str) and value.isdecimal()):
+        return int(value)
+    if not float(value).is_integer():
+        raise ValueError(value)
+    return int(float(value))
+
+
+def _in_words(kind: Any) -> str:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin in (Union, types.UnionType):
+        return _in_words(arguments[0])
+    if origin is Literal:
+        return "one of " + ", ".join(arguments)
+    if origin is tuple:
+        return f"values separated by commas, each {_in_words(arguments[0])}"
+    return _TYPE_NAMES[kind]

@@ -1,0 +1,12 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public benchmark instances, which the project does not redistribute."""
+    if not os.environ.get("HEURX_DATA"):
+        pytest.skip("HEURX_DATA does not point to the benchmark instances")
+    return Path(os.environ["HEURX_DATA"])
