@@ -1,0 +1,9 @@
+from .reading import MAX_BYTES as MAX_BYTES
+from .reading import read_text as read_text
+from .table import Column as Column
+from .table import Table as Table
+from .table import fold as fold
+from .table_reader import parse_table as parse_table
+from .table_reader import read_table as read_table
+from .writing import check_writable as check_writable
+from .writing import write_atomically as write_atomically

@@ -1,0 +1,32 @@
+"""Rows of cells, before it is known which of them is the header."""
+
+import attrs
+
+from heurx.errors import InputError
+
+MAX_CELLS = 30_000_000
+"""The most cells that a table may have."""
+
+
+@attrs.frozen(eq=False)
+class Grid:
+    """The rows that are not empty, each with its line number, and what their source implies."""
+
+    source: str
+    rows: list[list[str]]
+    lines: list[int]
+    line_word: str = "line"
+    usual_decimal: str = "."
+    stated_decimal: str | None = None
+    may_omit_cells: bool = True
+
+    def error(self, row: int, problem: str, fix: str) -> InputError:
+        return InputError(f"{self.source}, {self.line_word} {self.lines[row]}: {problem}", fix)
+
+
+def check_size(source: str, cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(
+            f"{source} has more than the limit of {MAX_CELLS:,} cells",
+            "leave out the rows and columns that are not needed",
+        )

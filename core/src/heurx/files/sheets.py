@@ -1,0 +1,73 @@
+"""Cells from workbooks, data frames and other tables in memory, whose numbers need no guessing."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from heurx.errors import InputError
+from heurx.files.grid import Grid, check_size
+from heurx.files.reading import MAX_BYTES, too_large
+
+WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def split_workbook(content: bytes, source: str, sheet: str | None) -> Grid:
+    """The named sheet, or the only visible one that holds anything."""
+    import python_calamine as calamine
+
+    try:
+        if content.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                    raise too_large(source)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        visible = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
+        sheets = [book.get_sheet_by_name(name) for name in ([sheet] if sheet else visible)]
+        filled = [candidate for candidate in sheets if candidate.height]
+    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(f"cannot read {source} as a workbook: {error}", "save it as xlsx or CSV") from None
+    if len(filled) > 1:
+        names = ", ".join(repr(candidate.name) for candidate in filled)
+        raise InputError(f"{source} has several sheets: {names}", "save the one with the table by itself")
+    rows = filled[0].to_python(skip_empty_area=False) if filled else []
+    return _grid(source, rows, first_line=1)
+
+
+def split_data(data: Any, source: str) -> tuple[Grid, bool]:
+    """The cells of a frame, a mapping of columns, records or rows, and whether they come with names."""
+    if hasattr(data, "reset_index") and hasattr(data, "columns"):
+        labelled = any(data.index.names) or data.index.dtype.kind not in "iu"
+        data = data.reset_index() if labelled else data
+        names, columns = list(data.columns), [column.tolist() for _, column in data.items()]
+    elif hasattr(data, "columns"):
+        names, columns = list(data.columns), [list(data[name]) for name in data.columns]
+    elif isinstance(data, Mapping):
+        names, columns = list(data), [list(column) for column in data.values()]
+    else:
+        rows = list(data)
+        if not rows or not isinstance(rows[0], Mapping):
+            return _grid(source, rows, first_line=1), False
+        names = list(dict.fromkeys(name for row in rows for name in row))
+        columns = [[row.get(name) for row in rows] for name in names]
+    if len(lengths := set(map(len, columns))) > 1:
+        raise InputError(f"the columns of {source} have the lengths {sorted(lengths)}", "make them equal")
+    return _grid(source, [names, *zip(*columns, strict=True)], first_line=0), True
+
+
+def _grid(source: str, rows: Iterable[Iterable[object]], first_line: int) -> Grid:
+    kept, lines, cells = [], [], 0
+    for line, row in enumerate(rows, first_line):
+        texts = list(map(_text, row))
+        check_size(source, cells := cells + len(texts))
+        if "".join(texts).strip():
+            kept.append(texts)
+            lines.append(line)
+    return Grid(source, kept, lines, line_word="row", stated_decimal=".")
+
+
+def _text(value: object) -> str:
+    # Workbooks hold every number as a float, but an id or a class of 3 must not become "3.0".
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return "" if value is None else str(value)

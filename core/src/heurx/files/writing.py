@@ -1,0 +1,75 @@
+"""Writes that leave either the old file or the whole new one."""
+
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from heurx.errors import InputError
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Fail now if `write_atomically(path, ...)` would, so that no work is done in vain. Changes nothing."""
+    with _explained(path):
+        if not _is_stream(path):
+            target = _target(path)
+            nearest = next(folder for folder in target.parents if folder.exists())
+            with _draft(nearest) as draft:
+                draft.touch(exist_ok=False)
+
+
+def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
+    """Replace the file by `content`, text as UTF-8. Missing folders are made; links and permissions stay."""
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    with _explained(path):
+        if _is_stream(path):
+            Path(path).expanduser().write_bytes(data)
+            return
+        target = _target(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with _draft(target.parent) as draft:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+
+
+def _is_stream(path: str | os.PathLike[str]) -> bool:
+    """Pipes and devices, such as /dev/stdout, must be written to and not replaced."""
+    named = Path(path).expanduser()
+    return named.is_fifo() or named.is_char_device()
+
+
+def _target(path: str | os.PathLike[str]) -> Path:
+    target = Path(os.path.realpath(Path(path).expanduser()))
+    if target.is_dir():
+        raise OSError(errno.EISDIR, "it is a folder")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise OSError(errno.EACCES, "it is read-only")
+    return target
+
+
+@contextmanager
+def _draft(folder: Path) -> Iterator[Path]:
+    draft = folder / f".heurx-{secrets.token_hex(8)}.tmp"
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        fix = "name a file in a folder that you can write to and that has room"
+        raise InputError(f"cannot write {path}: {error.strerror}", fix) from None
