@@ -34,7 +34,7 @@ def _numeric_columns(rows: list[list[str]]) -> list[int]:
         for index, cell in enumerate(row):
             if cell not in MISSING:
                 votes[index] += 1 if is_number(cell) else -1
-    return [index for index, vote in votes.items() if vote > 0]
+    return [index for index, vote in votes.items() if vote >= 0]
 
 
 def _filled(row: list[str]) -> int:

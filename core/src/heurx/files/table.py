@@ -83,7 +83,7 @@ class Column:
         return integers
 
     def error(self, row: int, problem: str, fix: str = "") -> InputError:
-        """An error to raise about the cell in `row`, counted from 0, which names its file, line and column."""
+        """An error about the cell in `row`, counted from 0, that names its file, line and column."""
         place = f"{self.source}, {self.line_word} {self.lines[row]}, column {shown(self.name)}"
         return InputError(f"{place}: {problem}", fix)
 
