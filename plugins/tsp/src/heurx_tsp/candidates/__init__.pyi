@@ -1,0 +1,1 @@
+from .nearby import candidate_lists as candidate_lists
