@@ -27,6 +27,10 @@ class ContractError(HeurxError):
     """A component broke a promise of its role, such as giving a wrong delta."""
 
 
+class PythonSpeedWarning(UserWarning):
+    """A component is plain Python: the run is right, but slow."""
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The fix for an unknown name: the closest known one, then all of them."""
     names = sorted(set(known))

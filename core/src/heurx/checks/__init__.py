@@ -1,0 +1,1 @@
+"""Tests of components against the contracts of their roles."""

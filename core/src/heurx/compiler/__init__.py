@@ -1,0 +1,23 @@
+"""The compiler bridge: plain Python classes in, one cached machine-code loop out.
+
+Only `backend` touches numba, and it is imported when something first runs compiled.
+"""
+
+from heurx.compiler.idioms import Array, copy_into, present
+from heurx.compiler.overhead import overhead
+from heurx.compiler.parts import Volatile, compiled, python_parts, state
+from heurx.compiler.routines import helper, in_python, interpreted
+
+__all__ = [
+    "Array",
+    "Volatile",
+    "compiled",
+    "copy_into",
+    "helper",
+    "in_python",
+    "interpreted",
+    "overhead",
+    "present",
+    "python_parts",
+    "state",
+]

@@ -1,0 +1,48 @@
+"""Cuts numba's pages of error text down to the component, the method, the line and the cause."""
+
+import linecache
+import re
+from typing import Any
+
+from numba.core import errors
+
+from heurx.compiler.backend.values import PartType
+from heurx.errors import CompileError
+
+# numba rewraps an error at every caller, so the innermost account travels inside the text.
+_ACCOUNT = re.compile("\x02(.*?)\x03", re.DOTALL)
+_NOISE = re.compile(r"\x1b\[[\d;]*m|Failed in nopython mode pipeline.*|_[0-9a-f]{32}")
+_CAUSES = [
+    (r"Untyped global name '(\w+)'.*function.*", r"it calls \1, which is not marked @heurx.helper"),
+    (r"Untyped global name '(\w+)'.*", r"compiled code cannot use the global \1"),
+    (r"Unknown attribute '(\w+)' of type (.*)", r"\2 has no field or compilable method '\1'"),
+    (r"No implementation of function .* found for signature: >>> (.*)", r"numba cannot compile \1"),
+]
+_FIX = "change the line, mark the method @heurx.in_python, or remove @heurx.compiled to run it all in Python"
+
+
+def located(error: Exception, function: Any, argument_types: Any) -> Exception:
+    """The error of the innermost routine that failed, in a few lines."""
+    if account := _ACCOUNT.search(str(error)):
+        return errors.TypingError(account[0])
+    code, name = function.__code__, function.__qualname__
+    if "." in name and argument_types and isinstance(argument_types[0], PartType):
+        name = f"{argument_types[0].kind.cls.__name__}.{function.__name__}"
+    place = getattr(error, "loc", None)
+    line = place.line if place and place.filename == code.co_filename else code.co_firstlineno
+    source = linecache.getline(code.co_filename, line).strip()
+    where = f"{code.co_filename}, line {line}" + (f":\n    {source}" if source else "")
+    return errors.TypingError(f"\x02{name} does not compile: {_cause(error)}\n  {where}\x03")
+
+
+def for_user(error: Exception) -> CompileError:
+    account = _ACCOUNT.search(str(error))
+    return CompileError(account[1] if account else f"compiling failed: {_cause(error)}", _FIX)
+
+
+def _cause(error: Exception) -> str:
+    lines = [line.strip() for line in _NOISE.sub("", str(error)).splitlines() if line.strip()]
+    cause = " ".join(lines[:2] if lines and lines[0].endswith(":") else lines[:1])
+    for pattern, plain in _CAUSES:
+        cause = re.sub(pattern, plain, cause)
+    return cause[:300]

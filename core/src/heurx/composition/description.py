@@ -1,0 +1,55 @@
+"""The two accounts that a result gives of its run: one for people to read, one to replay it from."""
+
+from collections.abc import Callable
+from typing import Any
+
+import attrs
+
+from heurx.composition.loading import Loaded
+from heurx.composition.plan import Stage
+from heurx.composition.syntax import spelled
+from heurx.engine.conductor import Conductor
+from heurx.options import values_of
+
+
+def describe(loaded: Loaded, conductor: Conductor) -> dict[str, Any]:
+    """Every component, with the options that were in force."""
+    instance, orders, scenes = loaded.instance, conductor.orders, [team[0] for team in conductor.scenes]
+    stages = [{"share": s.stage.share, **_roles(s.stage, s.options_in_force)} for s in scenes]
+    for scene, stage in zip(scenes, stages, strict=True):
+        if not scene.has_built("construction"):
+            del stage["construction"]
+    methods = dict.fromkeys(scene.team.method for scene in scenes)
+    return {
+        "problem": {"name": loaded.name, "options": values_of(loaded.problem)},
+        "instance": {
+            "name": instance.name,
+            "size": instance.encoding.size,
+            "source": loaded.source,
+            "checksum": loaded.checksum,
+            "details": dict(instance.details()),
+        },
+        "search": spelled([(stage.name, stage.share) for stage in conductor.stages]),
+        "stages": stages,
+        "budget": values_of(orders.budget),
+        "workers": {"count": orders.workers, "method": "; ".join(methods) if orders.workers > 1 else None},
+    }
+
+
+def replay_data(loaded: Loaded, conductor: Conductor) -> dict[str, Any]:
+    """The options as they were given, which may differ from those in force, and what the clock did."""
+    orders = conductor.orders
+    return {
+        "path": loaded.path,
+        "stages": [{"share": stage.share, **_roles(stage, values_of)} for stage in conductor.stages],
+        "start": None if orders.start is None else orders.start.tolist(),
+        "check": orders.check,
+        "chunks": [[attrs.asdict(chunks, recurse=False) for chunks in team] for team in conductor.chunks],
+    }
+
+
+def _roles(stage: Stage, options: Callable[[object], dict[str, Any]]) -> dict[str, Any]:
+    return {
+        role: [{"name": c.name, "weight": c.weight, "options": options(c.component)} for c in choices]
+        for role, choices in stage.roles.items()
+    }

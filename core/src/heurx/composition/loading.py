@@ -1,0 +1,62 @@
+"""Finds the problem and loads its instance and starting solution."""
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from heurx.compiler import Array, overhead
+from heurx.composition.catalogue import named
+from heurx.engine.result import Result
+from heurx.errors import InputError
+from heurx.files import read_text
+from heurx.options import configure
+from heurx.plugins import Registry
+from heurx.protocols.problem import Instance
+
+
+@attrs.define(slots=False)
+class Loaded:
+    """An instance, and where it came from. `source` is None for the built-in one and "memory" for data."""
+
+    name: str
+    problem: Any
+    instance: Instance
+    source: str | None
+    path: str | None
+    seconds: float
+
+    @cached_property
+    def checksum(self) -> str:
+        return self.instance.checksum()
+
+
+def load(registry: Registry, problem: Any, source: Any, settings: dict[str, Mapping[str, Any]]) -> Loaded:
+    """Load an instance. The problem's own options are taken out of `settings`."""
+    with overhead():
+        name, configured = named(registry, "heurx_problems", problem, (), "problem")
+    configured = configure(configured, {**settings.pop("problem", {}), **settings.pop(name, {})}, name)
+    source = os.fspath(source) if isinstance(source, os.PathLike) else source
+    began = overhead.clock()
+    instance = source if isinstance(source, Instance) else configured.load(source)
+    seconds = overhead.clock() - began
+    if not isinstance(source, str):
+        return Loaded(name, configured, instance, None if source is None else "memory", None, seconds)
+    path = str(Path(source).resolve()) if os.path.isfile(source) else None  # noqa: PTH113 - never raises
+    return Loaded(name, configured, instance, source, path, seconds)
+
+
+def starting_row(instance: Instance, start: Any) -> Array:
+    """The values of a start: a result, a run file, one of the problem's solution files, or a solution."""
+    try:
+        if isinstance(start, str | os.PathLike) and '"heurx-run"' not in read_text(Path(start))[:100]:
+            row = instance.read_solution(Path(start))
+        else:
+            result = Result.load(start) if isinstance(start, str | os.PathLike) else start
+            row = instance.parse(result.solution if isinstance(result, Result) else result)
+        return instance.encoding.row_from(row)
+    except InputError as error:
+        raise InputError(f"the start does not suit {instance.name}: {error}") from None

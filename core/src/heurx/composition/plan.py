@@ -1,0 +1,33 @@
+"""A plan: for each search of a chain, the configured component in every role."""
+
+from collections.abc import Mapping
+
+import attrs
+
+from heurx.composition.syntax import spelled
+from heurx.protocols.component import Component
+
+
+@attrs.frozen
+class Choice:
+    """One component in a role. Only neighbourhoods come several at a time, each with its weight."""
+
+    name: str
+    component: Component
+    weight: float = 1.0
+
+
+@attrs.frozen
+class Stage:
+    """One search, with its share of the budget. A role that is left empty has no choices."""
+
+    share: float
+    roles: Mapping[str, tuple[Choice, ...]]
+    neighbourhood_roles: frozenset[str]
+
+    @property
+    def name(self) -> str:
+        return self.roles["search"][0].name
+
+    def spelled(self, role: str) -> str:
+        return spelled([(choice.name, choice.weight) for choice in self.roles[role]]) or "none"

@@ -1,0 +1,124 @@
+"""The same run again, move for move."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from heurx.composition.composition import Composition, compose
+from heurx.composition.plan import Stage
+from heurx.composition.planner import Planner
+from heurx.engine.budget import Budget
+from heurx.engine.conductor import Orders
+from heurx.engine.pacing import Chunks
+from heurx.engine.progress import Observer
+from heurx.engine.result import Result
+from heurx.errors import HeurxError, InputError
+from heurx.options import configure
+from heurx.plugins import Registry, installed
+
+
+def replay(
+    run: Result | str | os.PathLike[str],
+    *,
+    instance: Any = None,
+    problem: Any = None,
+    components: Iterable[object] = (),
+    observer: Observer | None = None,
+    registry: Registry | None = None,
+) -> Result:
+    """Repeat a result or a run file, and raise an error unless the outcome is the same.
+
+    A run file is only data: it never makes heurx import code. So give the `problem` and the `components`
+    again if they are not registered, and the `instance` if it was in memory or has moved.
+    """
+    original = run if isinstance(run, Result) else Result.load(run)
+    folder = Path() if isinstance(run, Result) else Path(run).parent
+    try:
+        composition = _compose_again(original, folder, problem, instance, registry or installed())
+        own = {type(component).__name__: component for component in components}
+        budget = Budget(**original.composition["budget"])
+        stages = [_stage(stored, composition, budget, own) for stored in original.replay["stages"]]
+        orders = _orders(original, composition, budget, len(stages))
+    except (KeyError, TypeError, AttributeError, IndexError) as error:
+        raise InputError(
+            f"the run's replay data is damaged: {error!r}", "use an unedited run file"
+        ) from error
+    result = composition.perform(stages, orders, observer)
+    if result.stop_reason != "interrupted" or original.stop_reason == "interrupted":
+        _require_same(original, result)
+    return result
+
+
+def _compose_again(run: Result, folder: Path, problem: Any, source: Any, registry: Registry) -> Composition:
+    stored, about = run.composition["problem"], run.composition["instance"]
+    if problem is None and not any(
+        r.entry.name == stored["name"] for r in registry.entries("heurx_problems")
+    ):
+        raise InputError(
+            f"the run's problem, {stored['name']}, is not a registered one",
+            "install its plugin, or give it again with --problem (in Python, problem=)",
+        )
+    if source is None and about["source"] == "memory":
+        raise InputError(
+            "the run's instance was data in memory", "give it again: heurx.replay(run, instance=)"
+        )
+    if source is None and (path := run.replay["path"]):
+        places = [Path(path), Path(about["source"]), folder / Path(path).name]
+        source = next((place for place in places if place.is_file()), path)
+    composition = compose(
+        stored["name"] if problem is None else problem,
+        instance=about["source"] if source is None else source,
+        options={"problem": stored["options"]},
+        registry=registry,
+    )
+    if composition.loaded.checksum != about["checksum"]:
+        raise InputError(f"the instance {about['name']} has changed since the run", "give it with --instance")
+    return composition
+
+
+def _stage(stored: Mapping[str, Any], composition: Composition, budget: Budget, own: dict[str, Any]) -> Stage:
+    loaded, registry = composition.loaded, composition.registry
+    fits = (loaded.name, loaded.instance.encoding.name)
+
+    def configured(role: str, name: str, options: Mapping[str, Any]) -> object:
+        component = own.get(name) or registry.find(registry.roles[role].hook, name, fits, role).load()()
+        return configure(component, options, name)
+
+    chosen = {
+        role: [(configured(role, m["name"], m["options"]), m["weight"]) for m in members] or "none"
+        for role, members in stored.items()
+        if role != "share"
+    }
+    ((search, _),) = chosen.pop("search")
+    planner = Planner(registry, loaded.name, loaded.instance, chosen, {})
+    return planner.stage(search, float(stored["share"]), budget.share(stored["share"]))
+
+
+def _orders(run: Result, composition: Composition, budget: Budget, stages: int) -> Orders:
+    start, recorded = run.replay["start"], [[Chunks(**c) for c in team] for team in run.replay["chunks"]]
+    never_begun = [Chunks(stop_tick=0, stop_reason="interrupted")] * len(recorded[0])
+    orders = Orders(
+        budget=budget,
+        seed=run.seed,
+        workers=len(recorded[0]),
+        start=None if start is None else composition.instance.encoding.row_from(start),
+        check=bool(run.replay["check"]),
+    )
+    return attrs.evolve(orders, recorded=recorded + [never_begun] * (stages - len(recorded)))
+
+
+def _require_same(original: Result, result: Result) -> None:
+    facts = ("objective", "evaluations", "iterations", "solution")
+    if different := [fact for fact in facts if getattr(original, fact) != getattr(result, fact)]:
+        then, now = original.environment["versions"], result.environment["versions"]
+        changed = [f"{name} {version}" for name, version in then.items() if now.get(name) != version]
+        raise HeurxError(
+            f"the replay differs in its {', '.join(different)}: the objective was {original.objective} "
+            f"and is now {result.objective}",
+            f"install {', '.join(changed)}"
+            if changed
+            else "use the same code and the same kind of processor",
+        )

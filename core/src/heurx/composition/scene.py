@@ -1,0 +1,86 @@
+"""What a component may see while it builds its part."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from heurx.checks.deltas import checked
+from heurx.composition.plan import Stage
+from heurx.engine.budget import Budget
+from heurx.engine.run import Run
+from heurx.engine.team import Teammate
+from heurx.errors import ContractError, InputError
+from heurx.local_search.mix import mixed
+from heurx.options import values_of
+from heurx.protocols.neighbourhood import Neighbourhood
+
+
+class Scene:
+    """One worker's view of one search: the instance, the run, and the parts in the other roles.
+
+    `budget` is this search's share, for the whole team of workers.
+    """
+
+    def __init__(
+        self, instance: Any, stage: Stage, run: Run, budget: Budget, teammate: Teammate, check: bool
+    ) -> None:
+        self.instance, self.stage, self.run, self.budget = instance, stage, run, budget
+        self.solution: Any = run.solution
+        self.rng, self.teammate, self.team = run.rng, teammate, teammate.team
+        self._check = check
+        self._parts: dict[str, Any] = {}
+        self._resolved: dict[int, dict[str, Any]] = {}
+        self._on_begin: list[Callable[[], None]] = []
+
+    def has(self, role: str) -> bool:
+        return bool(self.stage.roles.get(role))
+
+    def has_built(self, role: str) -> bool:
+        return role in self._parts
+
+    def part(self, role: str, needs: Sequence[str] = ()) -> Any:
+        """The part in a role that the caller lists in its `roles`. `needs` names neighbourhood abilities."""
+        if not self.has(role):
+            raise InputError(f"{self.stage.name} cannot do without a {role}", "choose one, or leave it out")
+        if role not in self._parts:
+            self._parts[role] = self._build(role)
+        if missing := [ability for ability in needs if not self._parts[role].offers(ability)]:
+            raise InputError(
+                f"{self.stage.name} needs a {role} that has {' and '.join(missing)}, "
+                f"and {self.stage.spelled(role)} does not",
+                f"add that, or choose another {role} or a search that does without, such as hill-climbing",
+            )
+        return self._parts[role]
+
+    def resolve(self, component: object, **values: Any) -> None:
+        """Report the values that were chosen for options left to heurx.
+
+        A function stands for a value that is only known once the search has run.
+        """
+        self._resolved.setdefault(id(component), {}).update(values)
+
+    def on_begin(self, action: Callable[[], None]) -> None:
+        """Do something when this search's turn in a chain comes; all parts are built before the first."""
+        self._on_begin.append(action)
+
+    def begin(self) -> None:
+        for action in self._on_begin:
+            action()
+
+    def options_in_force(self, component: object) -> dict[str, Any]:
+        resolved = self._resolved.get(id(component), {})
+        return values_of(component) | {name: v() if callable(v) else v for name, v in resolved.items()}
+
+    def _build(self, role: str) -> Any:
+        choices = self.stage.roles[role]
+        parts = [choice.component.build(self) for choice in choices]
+        if role not in self.stage.neighbourhood_roles:
+            return parts[0]
+        for index, (choice, part) in enumerate(zip(choices, parts, strict=True)):
+            if not isinstance(part, Neighbourhood):
+                raise ContractError(
+                    f"the {role} {choice.name!r} built a {type(part).__name__}",
+                    "make that class a subclass of heurx.Neighbourhood",
+                )
+            if self._check:
+                parts[index] = checked(part, choice.name, self.solution, self.instance.precision)
+        return mixed(parts, [choice.weight for choice in choices])

@@ -1,0 +1,43 @@
+"""What all encodings have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from heurx.compiler import Array
+from heurx.engine.budget import Budget
+from heurx.errors import InputError
+
+
+class Encoding(ABC):
+    """How a solution is written as a row of `size` numbers. Components can be registered for its `name`."""
+
+    name: ClassVar[str]
+    dtype: Any
+    size: int
+
+    @abstractmethod
+    def fault(self, row: Array) -> str | None:
+        """Why numbers of the right count are no solution, or None if they are one."""
+
+    def row(self) -> Array:
+        """A new row, holding some valid solution."""
+        return np.zeros(self.size, self.dtype)
+
+    def row_from(self, values: Any) -> Array:
+        """A new row from a user's numbers, which are checked."""
+        try:
+            numbers = np.asarray(values, np.float64)
+        except (TypeError, ValueError):
+            raise InputError("a solution must be a list of numbers") from None
+        if numbers.shape != (self.size,):
+            raise InputError(f"a solution has {self.size} values, not {numbers.size}")
+        if fault := self.fault(numbers):
+            raise InputError(fault)
+        return numbers.astype(self.dtype)
+
+    def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
+        """As `Instance.defaults`, which takes precedence."""
+        return {"construction": "random"}

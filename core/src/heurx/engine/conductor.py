@@ -1,0 +1,185 @@
+"""Takes the workers through the stages of a plan, and keeps the clock."""
+
+import itertools
+import threading
+import warnings
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import attrs
+
+from heurx.compiler import Array, overhead, python_parts
+from heurx.composition.plan import Stage
+from heurx.composition.scene import Scene
+from heurx.engine.budget import Budget
+from heurx.engine.pacing import Chunks, Pacer, ReplayPacer, alarm, interruptions
+from heurx.engine.progress import Observer, Progress
+from heurx.engine.team import Team, Teammate
+from heurx.engine.worker import Worker
+from heurx.errors import PythonSpeedWarning
+from heurx.protocols.problem import Instance
+
+_OBSERVE_EVERY = 0.05
+
+
+@attrs.frozen(kw_only=True)
+class Orders:
+    """All that fixes a run, given its instance and its stages. `recorded` chunks make it a replay."""
+
+    budget: Budget
+    seed: int
+    workers: int
+    start: Array | None
+    check: bool
+    recorded: Sequence[Sequence[Chunks]] | None = None
+
+
+class Conductor:
+    def __init__(
+        self,
+        instance: Instance,
+        stages: Sequence[Stage],
+        orders: Orders,
+        observer: Observer | None,
+        spent: float,
+    ) -> None:
+        self.instance, self.stages, self.orders, self.observer = instance, stages, orders, observer
+        self._origin = overhead.clock() - spent
+        self.workers = [Worker(instance, orders.seed, index, self._pause) for index in range(orders.workers)]
+        self.scenes = [self._scenes_for(stage) for stage in stages]
+        self.chunks: list[list[Chunks]] = []
+        self.constructed = self.searched = self._observed = spent
+        self.stop_reason = "interrupted"
+        self._scene = self.scenes[0][0]
+        self._interrupted = threading.Event()
+
+    def seconds(self) -> float:
+        return overhead.clock() - self._origin
+
+    def leader(self) -> Worker:
+        return min(self.workers, key=Worker.rank)
+
+    def conduct(self) -> None:
+        announce = partial(self._observe, "compiling")
+        overhead.on_compile.append(announce)
+        try:
+            with interruptions() as self._interrupted:
+                self._perform()
+        except KeyboardInterrupt:
+            self.stop_reason = "interrupted"
+            if not self.leader().has_solution():
+                raise
+        finally:
+            overhead.on_compile.remove(announce)
+            self.searched = self.seconds()
+            for worker in self.workers:
+                worker.note_time(self.searched, always=True)
+
+    def _scenes_for(self, stage: Stage) -> list[Scene]:
+        team, budget = Team(len(self.workers)), self.orders.budget.share(stage.share)
+        return [
+            Scene(self.instance, stage, w.run, budget, Teammate(team, w.index, team.size), self.orders.check)
+            for w in self.workers
+        ]
+
+    def _perform(self) -> None:
+        # All is built first, so that a pairing which cannot work is refused before any time is spent.
+        searches = [[scene.part("search") for scene in scenes] for scenes in self.scenes]
+        for name in sorted({type(part).__name__ for stage in searches for part in python_parts(stage[0])}):
+            warnings.warn(
+                f"{name} is not compiled, so it and its callers run in Python", PythonSpeedWarning, 1
+            )
+        shares = [*itertools.accumulate(stage.share for stage in self.stages[:-1]), 1.0]
+        with alarm([worker.run for worker in self.workers], self.orders.budget.time_limit):
+            for index, share in enumerate(shares):
+                self._perform_stage(index, searches[index], self.orders.budget.share(share))
+                reasons = [worker.stop_reason() for worker in self.workers]
+                decisive = (reason for reason in ("target", "interrupted", *reasons) if reason in reasons)
+                self.stop_reason = next((reason for reason in decisive if reason != "finished"), "finished")
+                if self.stop_reason in ("target", "interrupted"):
+                    return
+
+    def _perform_stage(self, index: int, searches: list[Any], until: Budget) -> None:
+        scenes, self._scene = self.scenes[index], self.scenes[index][0]
+        self.chunks.append([Chunks() for _ in self.workers])
+        for worker, scene in zip(self.workers, scenes, strict=True):
+            worker.begin_stage(until, len(self.workers))
+            scene.begin()
+        if index:
+            self._hand_on_the_best()
+        else:
+            self._construct(scenes, until)
+        for worker in self.workers:
+            self._pace(worker, until, self.seconds())
+        self._scene.team.work([search.search for search in searches])
+
+    def _construct(self, scenes: list[Scene], until: Budget) -> None:
+        jobs, start = [], self.orders.start
+        for worker, scene in zip(self.workers, scenes, strict=True):
+            run, row = worker.run, self.instance.encoding.row()
+            if start is None:
+                jobs.append(partial(run.construct, scene.part("construction"), row))
+            else:
+                jobs.append(partial(run.begin_with, start))
+            worker.note_time(self.seconds(), always=True)
+            # The search's schedule starts after construction, which the clock can only cut short.
+            self._pace(worker, until, until.time_limit or 0.0)
+        Team(len(jobs)).work(jobs)
+        self.constructed = self.seconds()
+        for worker in self.workers:
+            worker.note_time(self.constructed, always=True)
+
+    def _hand_on_the_best(self) -> None:
+        leader = self.leader()
+        row, best = leader.best_row(), leader.run.best
+        for worker in self.workers:
+            worker.run.adopt(row, best.cost, best.violation)
+
+    def _pace(self, worker: Worker, until: Budget, begins: float) -> None:
+        stage, recorded = len(self.chunks) - 1, self.orders.recorded
+        chunks, stopped = self.chunks[stage][worker.index], worker.pacer.stop_reason if stage == 0 else None
+        if recorded is None:
+            worker.pacer = Pacer(worker.run, chunks, begins, until.time_limit)
+        else:
+            worker.pacer = ReplayPacer(worker.run, chunks, recorded[stage][worker.index])
+        worker.pacer.stop_reason = stopped
+        # The first pause comes at the next tick, so that no two things happen at one.
+        worker.run.pause_at = 0
+
+    def _pause(self, worker: Worker) -> None:
+        seconds = self.seconds()
+        worker.pacer.pace(seconds, self._reason_to_stop())
+        worker.note_time(seconds)
+        if worker.index == 0 and seconds >= self._observed + _OBSERVE_EVERY:
+            self._observed = seconds
+            self._observe("searching")
+
+    def _reason_to_stop(self) -> str | None:
+        if self._interrupted.is_set() or self._scene.team.failed:
+            return "interrupted"
+        budget = self.orders.budget
+        # Under a count, one worker's luck in reaching the target first must not change another's result.
+        if budget.max_evaluations is None and budget.max_iterations is None and self.leader().on_target():
+            return "target"
+        return None
+
+    def _observe(self, phase: Any) -> None:
+        if self.observer is None:
+            return
+        budget, best, instance = self.orders.budget, self.leader().run, self.instance
+        iterations = sum(worker.run.iterations for worker in self.workers)
+        evaluations = sum(worker.run.evaluations for worker in self.workers)
+        seconds = self.seconds()
+        spent = zip(
+            (seconds, iterations, evaluations),
+            (budget.time_limit, budget.max_iterations, budget.max_evaluations),
+            strict=True,
+        )
+        share = max((min(1.0, used / limit) for used, limit in spent if limit), default=None)
+        objective = gap = None
+        if best.best_violation <= 0:
+            objective = -best.best_objective if instance.maximize else best.best_objective
+            gap = instance.reference.gap(objective, instance.maximize) if instance.reference else None
+        search = self._scene.stage.name
+        self.observer(Progress(phase, search, seconds, share, iterations, evaluations, objective, gap))

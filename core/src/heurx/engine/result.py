@@ -1,0 +1,98 @@
+"""What a run returns, and the run file that stores it."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import attrs
+
+from heurx.errors import InputError
+from heurx.files import read_text, write_atomically
+
+FORMAT, FORMAT_VERSION = "heurx-run", 1
+_STORED_ONLY = ("trace", "replay")
+
+
+@attrs.frozen
+class Gap:
+    """The reference value, its kind, and by how many percent the objective is worse."""
+
+    value: float
+    kind: str
+    gap: float | None
+
+
+@attrs.frozen
+class Seconds:
+    """`total` is all the rest, `compile` included. `to_best` counts from the start of loading."""
+
+    compile: float
+    load: float
+    construct: float
+    search: float
+    to_best: float
+    total: float
+
+
+@attrs.frozen(kw_only=True)
+class Result:
+    objective: float
+    sense: str
+    feasible: bool
+    solution: Any = attrs.field(repr=False)
+    reference: Gap | None
+    metrics: Mapping[str, Any]
+    seed: int
+    iterations: int
+    evaluations: int
+    stop_reason: str
+    seconds: Seconds
+    composition: Mapping[str, Any] = attrs.field(repr=False)
+    environment: Mapping[str, Any] = attrs.field(repr=False)
+    trace: Mapping[str, list[Any]] = attrs.field(repr=False)
+    replay: Mapping[str, Any] = attrs.field(repr=False)
+
+    def to_dict(self, stored: bool = False) -> dict[str, Any]:
+        """What `--json` prints, or with `stored` what a run file holds."""
+        fields = attrs.asdict(self, recurse=False, filter=lambda f, _: stored or f.name not in _STORED_ONLY)
+        fields["seconds"] = attrs.asdict(self.seconds)
+        fields["reference"] = self.reference and attrs.asdict(self.reference)
+        return {"format": FORMAT, "format_version": FORMAT_VERSION, **fields} if stored else fields
+
+    def to_json(self, stored: bool = False) -> str:
+        return json.dumps(self.to_dict(stored), default=lambda value: value.tolist())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_atomically(Path(path), self.to_json(stored=True) + "\n")
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        text = read_text(Path(path))
+        try:
+            return cls.from_dict(json.loads(text), str(path))
+        except json.JSONDecodeError as error:
+            raise InputError(f"{path}, line {error.lineno}: {error.msg}", _NOT_A_RUN) from None
+        except RecursionError:
+            raise InputError(f"{path} is nested too deeply", _NOT_A_RUN) from None
+
+    @classmethod
+    def from_dict(cls, stored: Any, source: str = "the run") -> Self:
+        if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+            raise InputError(f"{source} is not a heurx run file", _NOT_A_RUN)
+        if (version := stored.get("format_version")) != FORMAT_VERSION:
+            raise InputError(
+                f"{source} has format version {version!r}, and this heurx reads up to {FORMAT_VERSION}",
+                "upgrade heurx",
+            )
+        try:
+            fields = {field.name: stored[field.name] for field in attrs.fields(cls)}
+            fields["seconds"] = Seconds(**stored["seconds"])
+            fields["reference"] = stored["reference"] and Gap(**stored["reference"])
+        except (KeyError, TypeError) as error:
+            raise InputError(f"{source} is damaged: {error!r}", _NOT_A_RUN) from None
+        return cls(**fields)
+
+
+_NOT_A_RUN = "give a file that `heurx compose --output` wrote"

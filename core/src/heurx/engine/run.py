@@ -1,0 +1,189 @@
+"""The run as a search sees it. It owns the counts, the limits and the best solution."""
+
+import math
+from collections.abc import Callable
+
+from heurx.compiler import Array, Volatile, compiled, helper, in_python, state
+from heurx.engine.rng import Rng
+from heurx.engine.trace import Trace
+from heurx.protocols.neighbourhood import Move, Neighbourhood
+from heurx.protocols.operators import Construction
+from heurx.protocols.solution import Snapshot, Solution
+
+NEVER = 2**62
+# After a drop of this many times what is left, the running cost is mostly rounding error.
+_CANCELLATION = 1e6
+
+
+@compiled
+class Run:
+    """Searches price and change the solution only through this, so that every promise holds for all."""
+
+    solution: Solution
+    rng: Rng
+    best: Snapshot
+    trace: Trace
+    between_chunks: Callable[[], None]
+
+    iterations: int = state(0)
+    evaluations: int = state(0)
+    best_cost: float = state(math.inf)
+    best_objective: float = state(math.inf)
+    best_violation: float = state(math.inf)
+    best_iteration: int = state(0)
+    best_unsaved: bool = state(False)
+
+    evaluation_limit: int = state(NEVER)
+    iteration_limit: int = state(NEVER)
+    stall_limit: int = state(NEVER)
+    target: float = state(-math.inf)
+
+    ticks: int = state(0)
+    pause_at: Volatile = state(NEVER)
+    time_share: float = state(0.0)
+    first_evaluation: int = state(0)
+    share_per_evaluation: float = state(0.0)
+    first_iteration: int = state(0)
+    share_per_iteration: float = state(0.0)
+    open_ended: bool = state(False)
+
+    def next_iteration(self) -> bool:
+        """Begin an iteration, if the budget has one left: `while run.next_iteration():`."""
+        stalled = self.iterations - self.best_iteration >= self.stall_limit
+        if not self.going() or self.iterations >= self.iteration_limit or stalled:
+            return False
+        if self.iterations >= self.trace.next_sample:
+            self._sample()
+        self.iterations += 1
+        return True
+
+    def going(self) -> bool:
+        """Whether work may go on. Every loop that can last asks this, which is how the clock gets a turn."""
+        self.ticks += 1
+        if self.ticks >= self.pause_at:
+            self._pause()
+        return self.evaluations < self.evaluation_limit
+
+    def progress(self) -> float:
+        """The share of this search's budget that is spent, from 0 to 1.
+
+        With only a stall or a target to stop at, it runs from 0 to 1 again and again, each time half as fast.
+        """
+        share = (self.evaluations - self.first_evaluation) * self.share_per_evaluation
+        if share >= 1.0 and self.open_ended:
+            self.first_evaluation = self.evaluations
+            self.share_per_evaluation /= 2
+        by_iterations = (self.iterations - self.first_iteration) * self.share_per_iteration
+        return min(1.0, max(share, by_iterations, self.time_share))
+
+    def spend(self) -> bool:
+        """Count one evaluation, if the budget has one left, for a candidate that the caller prices."""
+        if not self.going():
+            return False
+        self.evaluations += 1
+        return True
+
+    def price(self, neighbourhood: Neighbourhood, move: Move) -> float:
+        """The move's delta; infinity if it is not a number, or the budget is spent."""
+        if not self.spend():
+            return math.inf
+        delta = float(neighbourhood.delta(move))
+        return delta if delta < math.inf else math.inf
+
+    def improves(self, delta: float) -> bool:
+        return delta < -self.solution.tolerance()
+
+    def apply(self, neighbourhood: Neighbourhood, move: Move, delta: float) -> None:
+        """Make a move whose delta is finite."""
+        solution = self.solution
+        if delta > 0 or solution.may_violate():
+            self.keep_best()
+        solution.cost += delta
+        neighbourhood.apply(move)
+        if -delta > _CANCELLATION * max(1.0, abs(solution.cost)) and self.spend():
+            self._reprice()
+        if delta < 0 or solution.may_violate():
+            self._offer()
+
+    def evaluate(self, row: Array) -> float:
+        """Make `row` the current solution and price it in full; infinity if the budget is spent."""
+        if not self.spend():
+            return math.inf
+        self._load(row)
+        return self.solution.cost
+
+    def adopt(self, row: Array, cost: float, violation: float = 0.0) -> None:
+        """Make `row`, which has been priced before, the current solution."""
+        self.keep_best()
+        self.solution.cost, self.solution.violation = cost, violation
+        self.solution.load(row)
+        self._offer()
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back to a saved solution, such as `run.best`."""
+        self.keep_best()
+        snapshot.restore()
+
+    def keep_best(self) -> None:
+        """The best is saved only when it is about to be left, so a string of improvements costs nothing."""
+        if self.best_unsaved:
+            self._save_best()
+
+    def construct(self, construction: Construction, row: Array) -> None:
+        """Make the first solution; there is one even if the time is already up."""
+        self.evaluations += 1
+        construction.construct(row, self.rng)
+        self._load(row)
+
+    def begin_with(self, row: Array) -> None:
+        self.evaluations += 1
+        self._load(row)
+
+    def store_best(self, row: Array) -> None:
+        self.keep_best()
+        self.best.store(row)
+
+    @helper(inline=False)
+    def _load(self, row: Array) -> None:
+        self.keep_best()
+        self.solution.load(row)
+        self._reprice()
+        self._offer()
+
+    @helper(inline=False)
+    def _reprice(self) -> None:
+        cost = float(self.solution.evaluate())
+        self.solution.cost = cost if cost < math.inf else math.inf
+
+    @helper(inline=False)
+    def _save_best(self) -> None:
+        self.best.save()
+        self.best_unsaved = False
+
+    @helper(inline=False)
+    def _sample(self) -> None:
+        best = self.best_objective if self.best_violation <= 0 else math.inf
+        self.trace.sample(self.iterations, self.evaluations, self.solution.objective(), best)
+
+    def _offer(self) -> None:
+        solution = self.solution
+        cheaper = solution.objective() < self.best_objective - solution.tolerance()
+        if solution.violation < self.best_violation or (
+            cheaper and solution.violation == self.best_violation
+        ):
+            self._take_as_best()
+
+    @helper(inline=False)
+    def _take_as_best(self) -> None:
+        solution = self.solution
+        self.best_cost, self.best_objective = solution.cost, solution.objective()
+        self.best_violation, self.best_iteration = solution.violation, self.iterations
+        self.best_unsaved = True
+        if solution.violation <= 0:
+            self.trace.improvement(self.iterations, self.evaluations, self.best_objective)
+            if self.best_objective <= self.target:
+                self.evaluation_limit = 0
+
+    @in_python
+    def _pause(self) -> None:
+        self.between_chunks()

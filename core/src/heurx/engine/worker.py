@@ -1,0 +1,88 @@
+"""One worker's run, from the Python side: its limits in each stage, its timings and why it stopped."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from heurx.compiler import Array
+from heurx.engine.budget import Budget
+from heurx.engine.pacing import Chunks, Pacer
+from heurx.engine.rng import rng_for
+from heurx.engine.run import NEVER, Run
+from heurx.engine.trace import new_trace, timed_rows
+from heurx.protocols.problem import Instance
+
+_FIRST_CYCLE_PER_VALUE = 1000
+_TIMING_SPACING = 1.01
+
+
+class Worker:
+    def __init__(
+        self, instance: Instance, seed: int, index: int, on_pause: Callable[["Worker"], None]
+    ) -> None:
+        self.instance, self.index = instance, index
+        solution = instance.solution()
+        self.run = Run(
+            solution, rng_for(seed, index), solution.snapshot(), new_trace(), lambda: on_pause(self)
+        )
+        self.pacer = Pacer(self.run, Chunks(), 0.0, None)
+        self.timings: list[tuple[int, float]] = []
+
+    def begin_stage(self, until: Budget, workers: int) -> None:
+        """Set the limits from the whole run's budget up to the end of this stage."""
+        run, size = self.run, self.instance.encoding.size
+        kept_back = int(self.instance.assessing_evaluates)
+        evaluations = until.max_evaluations and max(1, until.max_evaluations - kept_back)
+        run.evaluation_limit = self._part_of(evaluations, workers)
+        run.iteration_limit = self._part_of(until.max_iterations, workers)
+        run.stall_limit = until.max_stall or NEVER
+        if until.target is not None:
+            run.target = -until.target if self.instance.maximize else until.target
+        run.first_evaluation, run.first_iteration = run.evaluations, run.iterations
+        run.best_iteration, run.time_share = run.iterations, 0.0
+        run.share_per_evaluation = 1 / max(1, run.evaluation_limit - run.evaluations)
+        run.share_per_iteration = 1 / max(1, run.iteration_limit - run.iterations)
+        run.open_ended = until.time_limit is None and run.evaluation_limit == run.iteration_limit == NEVER
+        if run.open_ended:
+            run.share_per_evaluation = 1 / (_FIRST_CYCLE_PER_VALUE * max(1, size))
+
+    def note_time(self, seconds: float, always: bool = False) -> None:
+        if always or seconds > _TIMING_SPACING * self.timings[-1][1]:
+            self.timings.append((self.run.evaluations, seconds))
+
+    def rank(self) -> tuple[float, float]:
+        return self.run.best_violation, self.run.best_objective
+
+    def has_solution(self) -> bool:
+        return self.run.best_violation < math.inf
+
+    def on_target(self) -> bool:
+        return self.run.best_violation <= 0 and self.run.best_objective <= self.run.target
+
+    def best_row(self) -> Array:
+        row = self.instance.encoding.row()
+        self.run.store_best(row)
+        return row
+
+    def stop_reason(self) -> str:
+        run = self.run
+        reasons = {
+            "target": self.on_target(),
+            self.pacer.stop_reason or "max-evaluations": run.evaluations >= run.evaluation_limit,
+            "max-iterations": run.iterations >= run.iteration_limit,
+            "max-stall": run.iterations - run.best_iteration >= run.stall_limit,
+        }
+        return next((reason for reason, met in reasons.items() if met), "finished")
+
+    def improvements(self) -> Array:
+        return timed_rows(self.run.trace.improvements[: self.run.trace.improved], self.timings)
+
+    def samples(self) -> Array:
+        run = self.run
+        best = run.best_objective if run.best_violation <= 0 else math.inf
+        last = [run.iterations, run.evaluations, run.solution.objective(), best]
+        return timed_rows(np.vstack([run.trace.samples[: run.trace.sampled], last]), self.timings)
+
+    def _part_of(self, total: int | None, workers: int) -> int:
+        return NEVER if total is None else total // workers + (self.index < total % workers)

@@ -1,0 +1,1 @@
+"""Hill climbing, and the pieces that searches share: descent, sampling and mixes of neighbourhoods."""

@@ -1,0 +1,97 @@
+"""First-improvement descent with don't-look bits (Bentley 1992), for any search to use."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from heurx.compiler import Array, compiled, helper, state
+from heurx.engine.run import Run
+from heurx.local_search.sampled import enumerable
+from heurx.protocols.neighbourhood import EVERY_SITE, Move, Neighbourhood
+
+if TYPE_CHECKING:
+    from heurx.composition.scene import Scene
+
+_FEWEST_SAMPLES = 50
+
+
+@compiled
+class Descent:
+    """Looks for improving moves at the sites that are awake, until none is. Its moves are no iterations."""
+
+    run: Run
+    neighbourhood: Neighbourhood
+    queue: Array
+    awake: Array
+    touched: Array
+    head: int = state(0)
+    waiting: int = state(0)
+    all_stale: bool = state(False)
+
+    def descend(self) -> None:
+        while self.step():
+            pass
+
+    @helper(inline=False)
+    def step(self) -> bool:
+        """Make one improving move; False if there is none, or the budget is spent."""
+        while self.run.going():
+            if self.waiting == 0 and self.all_stale:
+                self.wake_all()
+            if self.waiting == 0:
+                return False
+            if self._improve_at(self._take()):
+                return True
+        return False
+
+    def make(self, neighbourhood: Neighbourhood, move: Move, delta: float) -> None:
+        """Apply a move of any neighbourhood, such as a kick, and wake the sites that it touches."""
+        count = neighbourhood.touched(move, self.touched)
+        self.all_stale = self.all_stale or count == EVERY_SITE
+        for index in range(count):
+            self.wake(self.touched[index])
+        self.run.apply(neighbourhood, move, delta)
+
+    def wake(self, site: int) -> None:
+        if site < len(self.awake) and not self.awake[site]:
+            self.awake[site] = True
+            tail = self.head + self.waiting
+            self.queue[tail if tail < len(self.queue) else tail - len(self.queue)] = site
+            self.waiting += 1
+
+    @helper(inline=False)
+    def wake_all(self) -> None:
+        """Wake every site, from a random one on, so that none is always favoured."""
+        sites, self.all_stale = len(self.queue), False
+        first = self.run.rng.below(sites)
+        for site in range(first, first + sites):
+            self.wake(site if site < sites else site - sites)
+
+    def _take(self) -> int:
+        site = int(self.queue[self.head])
+        self.head = self.head + 1 if self.head + 1 < len(self.queue) else 0
+        self.waiting -= 1
+        self.awake[site] = False
+        return site
+
+    def _improve_at(self, site: int) -> bool:
+        run, neighbourhood = self.run, self.neighbourhood
+        for index in range(neighbourhood.moves_at(site)):
+            move = neighbourhood.move_at(site, index)
+            delta = run.price(neighbourhood, move)
+            if run.improves(delta):
+                self.make(neighbourhood, move, delta)
+                self.wake(site)
+                return True
+        return False
+
+
+def descent(scene: "Scene", role: str = "neighbourhood", width: int = 0) -> Descent:
+    """A descent on the neighbourhood in a role. `width` is that of any other whose moves it will `make`.
+
+    Where moves can only be drawn, it ends after a sample of them, sized by the instance, finds nothing.
+    """
+    samples = max(_FEWEST_SAMPLES, 2 * scene.instance.encoding.size)
+    neighbourhood = enumerable(scene.part(role), scene.rng, samples)
+    sites, touched = neighbourhood.sites(), np.zeros(max(width, neighbourhood.width()), np.int64)
+    return Descent(scene.run, neighbourhood, np.zeros(sites, np.int32), np.zeros(sites, np.bool_), touched)

@@ -1,0 +1,51 @@
+"""The base of neighbourhoods that change one thing about another."""
+
+from heurx.compiler import Array, compiled, in_python
+from heurx.engine.rng import Rng
+from heurx.protocols.neighbourhood import Move, Neighbourhood
+
+
+@compiled
+class Wrapper(Neighbourhood):
+    """Passes everything on to `inner`."""
+
+    inner: Neighbourhood
+
+    def delta(self, move: Move) -> float:
+        return self.inner.delta(move)
+
+    def apply(self, move: Move) -> None:
+        self.inner.apply(move)
+
+    def random_move(self, rng: Rng) -> Move:
+        return self.inner.random_move(rng)
+
+    def sites(self) -> int:
+        return self.inner.sites()
+
+    def moves_at(self, site: int) -> int:
+        return self.inner.moves_at(site)
+
+    def move_at(self, site: int, index: int) -> Move:
+        return self.inner.move_at(site, index)
+
+    def touched(self, move: Move, out: Array) -> int:
+        return self.inner.touched(move, out)
+
+    def added(self, move: Move, out: Array) -> int:
+        return self.inner.added(move, out)
+
+    def dropped(self, move: Move, out: Array) -> int:
+        return self.inner.dropped(move, out)
+
+    @in_python
+    def width(self) -> int:
+        return self.inner.width()
+
+    @in_python
+    def attributes(self) -> int | None:
+        return self.inner.attributes()
+
+    @in_python
+    def offers(self, ability: str) -> bool:
+        return self.inner.offers(ability)

@@ -1,0 +1,1 @@
+"""The roles. Problems and searches meet here and nowhere else."""

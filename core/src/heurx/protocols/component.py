@@ -1,0 +1,18 @@
+"""What the options class of every role but the problem looks like."""
+
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    from heurx.composition.scene import Scene
+
+
+class Component(Protocol):
+    """A `@component` class. It may also have:
+
+    - `roles`, which maps each role that it wants filled to a default name, or to None where the problem
+      knows best. It may be a property that depends on the options.
+    - `refusal(instance)`, which gives the reason why it cannot work on an instance, or None.
+    """
+
+    def build(self, scene: "Scene") -> Any:
+        """A new part, which holds the state of one run."""

@@ -1,0 +1,69 @@
+"""Neighbourhoods: the moves from a solution, priced without being made."""
+
+from typing import Any, TypeAlias
+
+from heurx.compiler import Array, compiled, in_python
+from heurx.engine.rng import Rng
+
+Move: TypeAlias = Any
+EVERY_SITE = -1
+
+
+@compiled
+class Neighbourhood:
+    """Moves on one solution. A move is a number or a tuple of numbers, always of the same types.
+
+    `delta` and `apply` are required, with a way to get moves: `random_move`, or the enumeration (`sites`,
+    `moves_at`, `move_at`), or both. The rest are optional abilities. `touched`, `added` and `dropped` are
+    asked before the move is applied; they write into `out` and return how many they wrote.
+    """
+
+    def delta(self, move: Move) -> float:
+        """The change in cost that the move would make, or infinity if it cannot be made."""
+        raise NotImplementedError("a Neighbourhood must define delta")
+
+    def apply(self, move: Move) -> None:
+        """Make a move that was priced on this solution, though perhaps not last."""
+        raise NotImplementedError("a Neighbourhood must define apply")
+
+    def random_move(self, rng: Rng) -> Move:
+        """Draw a move. By default, one of a random site's, so sites without moves need an override."""
+        site = rng.below(self.sites())
+        return self.move_at(site, rng.below(self.moves_at(site)))
+
+    def sites(self) -> int:
+        """The number of places, such as cities or items, at which moves are listed. It never changes."""
+        return 0
+
+    def moves_at(self, site: int) -> int:
+        return 0
+
+    def move_at(self, site: int, index: int) -> Move:
+        raise NotImplementedError("a Neighbourhood must define random_move or move_at")
+
+    def touched(self, move: Move, out: Array) -> int:
+        """The sites whose moves are worth pricing again after this move, or `EVERY_SITE`."""
+        return EVERY_SITE
+
+    def added(self, move: Move, out: Array) -> int:
+        """The attributes, such as edges, that the move puts into the solution: integers from 0 up."""
+        return 0
+
+    def dropped(self, move: Move, out: Array) -> int:
+        """The attributes that the move takes out of the solution."""
+        return 0
+
+    @in_python
+    def width(self) -> int:
+        """The most that `touched`, `added` or `dropped` ever write."""
+        return 16
+
+    @in_python
+    def attributes(self) -> int | None:
+        """One more than the largest attribute, if that is known; it lets a memory be a plain matrix."""
+        return None
+
+    @in_python
+    def offers(self, ability: str) -> bool:
+        """Whether the neighbourhood has its own version of the method called `ability`."""
+        return getattr(type(self), ability, None) is not getattr(Neighbourhood, ability, None)
