@@ -1,3 +1,5 @@
+from .numerals import Notation as Notation
+from .numerals import is_number as is_number
 from .reading import MAX_BYTES as MAX_BYTES
 from .reading import read_text as read_text
 from .table import Column as Column

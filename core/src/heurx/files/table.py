@@ -84,8 +84,10 @@ class Column:
 
     def error(self, row: int, problem: str, fix: str = "") -> InputError:
         """An error about the cell in `row`, counted from 0, that names its file, line and column."""
-        place = f"{self.source}, {self.line_word} {self.lines[row]}, column {shown(self.name)}"
-        return InputError(f"{place}: {problem}", fix)
+        return InputError(f"{self.place(row)}, column {shown(self.name)}: {problem}", fix)
+
+    def place(self, row: int) -> str:
+        return f"{self.source}, {self.line_word} {self.lines[row]}"
 
     def _plain_floats(self) -> NDArray[np.float64] | None:
         """The usual case, without a Python step per cell: all filled, with one mark, which is decimal."""

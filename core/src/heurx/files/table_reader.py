@@ -18,12 +18,17 @@ from heurx.files.table import Column, Table, shown
 
 
 def read_table(
-    source: object, *, header: bool | None = None, expect: Collection[str] = (), sheet: str | None = None
+    source: object,
+    *,
+    header: bool | None = None,
+    expect: Collection[str] = (),
+    sheet: str | None = None,
+    name: str = "the data",
 ) -> Table:
     """Read a delimited file or a workbook by its path, or a data frame, a mapping of columns, or rows.
 
     `header` says whether there is one; None finds out. `expect` lists names that the header is likely to
-    hold, which settle doubtful cases. `sheet` chooses among a workbook's sheets.
+    hold, which settle doubtful cases. `sheet` chooses among a workbook's sheets. Errors call data in memory `name`.
     """
     with _collector_paused():
         if isinstance(source, str | os.PathLike):
@@ -32,7 +37,7 @@ def read_table(
                 return _table(split_workbook(content, name, sheet), header, expect)
             return _table(split_text(decode(content, name), name), header, expect)
         try:
-            grid, named = split_data(source, "the data")
+            grid, named = split_data(source, name)
         except TypeError:
             fix = "give a path, a data frame, a mapping of names to columns, or a list of rows"
             raise InputError(f"cannot read a table from this {type(source).__name__}", fix) from None

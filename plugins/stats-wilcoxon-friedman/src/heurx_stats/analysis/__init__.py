@@ -1,0 +1,1 @@
+"""Chooses the tests, runs them, and says what they allow."""

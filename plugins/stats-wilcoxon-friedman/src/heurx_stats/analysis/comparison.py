@@ -1,0 +1,95 @@
+"""The result of a comparison."""
+
+import itertools
+from functools import cached_property
+from typing import Any
+
+import attrs
+
+from heurx_stats.analysis.pairs import Pair
+from heurx_stats.analysis.post_hoc import PostHoc
+from heurx_stats.analysis.summary import Summary
+from heurx_stats.analysis.verdict import verdict_of
+from heurx_stats.inputs.scores import Scores
+from heurx_stats.methods.anova import Anova
+from heurx_stats.methods.friedman import Friedman
+from heurx_stats.methods.rank_sum import KruskalWallis
+from heurx_stats.methods.regression import Regression
+from heurx_stats.methods.significance import joint_level
+from heurx_stats.settings import Settings
+
+FORMAT_VERSION = 1
+
+
+@attrs.frozen(eq=False, kw_only=True, slots=False)
+class Comparison:
+    """`ranking` is by mean rank, best first. `dominant` leads on all four summary measures.
+
+    Three or more algorithms have `friedman`, or on a single instance `kruskal_wallis`. `notes` names all
+    that was assumed or left out.
+    """
+
+    settings: Settings
+    scores: Scores
+    summary: dict[str, Summary]
+    ranking: tuple[str, ...]
+    dominant: str | None
+    friedman: Friedman | None
+    kruskal_wallis: KruskalWallis | None
+    post_hoc: PostHoc
+    pairs: tuple[Pair, ...]
+    anova: dict[str, Anova]
+    regression: dict[str, Regression]
+    notes: list[str]
+
+    @property
+    def winner(self) -> str | None:
+        """The algorithm that is significantly better than every other, if there is one."""
+        winners = [pair.better for pair in self.pairs]
+        return next((name for name in self.ranking if winners.count(name) == len(self.ranking) - 1), None)
+
+    @cached_property
+    def verdict(self) -> list[str]:
+        """What the tests allow one to say, in sentences."""
+        return verdict_of(self)
+
+    @cached_property
+    def groups(self) -> tuple[tuple[str, ...], ...]:
+        """The longest stretches of the ranking in which every pair was tested and none was separated.
+
+        With a control, they are the pairs that were not separated.
+        """
+        alike = {frozenset((pair.a, pair.b)) for pair in self.pairs if pair.better is None}
+        if self.settings.control:
+            return tuple(both for both in itertools.combinations(self.ranking, 2) if frozenset(both) in alike)
+        groups, start = [], 0
+        for end, name in enumerate(self.ranking):
+            apart = [i for i in range(start, end) if frozenset((self.ranking[i], name)) not in alike]
+            if apart:
+                groups.append(self.ranking[start:end])
+                start = apart[-1] + 1
+        return tuple(group for group in [*groups, self.ranking[start:]] if len(group) > 1)
+
+    @property
+    def joint_level(self) -> float:
+        """The chance of a false claim if the pairs were independent and their p-values not adjusted."""
+        return joint_level([self.settings.alpha] * len(self.pairs))
+
+    def pair(self, a: str, b: str) -> Pair:
+        """The pair of two algorithms, in whichever order it was tested."""
+        return {frozenset((pair.a, pair.b)): pair for pair in self.pairs}[frozenset((a, b))]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints. It holds no NaN or infinity."""
+        hidden = attrs.filters.exclude("scores", "statistics", "p_values")
+        return {
+            "format_version": FORMAT_VERSION,
+            "verdict": self.verdict,
+            "winner": self.winner,
+            "sense": "maximize" if self.scores.maximize else "minimize",
+            "reference": self.scores.reference and self.scores.reference.name,
+            "instances": self.scores.instances,
+            "groups": self.groups,
+            "joint_level": self.joint_level,
+            **attrs.asdict(self, filter=hidden),
+        }

@@ -1,0 +1,92 @@
+"""`heurx compare`."""
+
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+import click
+
+from heurx.errors import InputError, PluginError
+from heurx.files import check_writable, write_atomically
+from heurx.options import Option, options_of
+from heurx.plugins import installed
+from heurx_stats.settings import Settings
+
+_BY_SUFFIX = {".json": "json", ".md": "markdown", ".tex": "latex"}
+_PATH = click.Path(path_type=Path)
+
+
+def _as_click(option: Option) -> click.Option:
+    """`Settings` parses and checks the values, so that the command and the API refuse alike."""
+    flag = "--" + option.name.replace("_", "-")
+    if option.name == "maximize":
+        return click.Option(["--maximize/--minimize"], default=None, help=option.help)
+    if option.kind is bool:
+        return click.Option([flag], is_flag=True, help=option.help)
+    if get_origin(option.kind) is tuple:
+        return click.Option([flag], multiple=True, metavar="NAME", help=f"{option.help} Repeatable.")
+    choices = get_args(option.kind) if get_origin(option.kind) is Literal else ()
+    metavar = f"[{'|'.join(choices)}]" if choices else "NUMBER" if option.kind is float else "NAME"
+    default = f"  [default: {option.default}]" if option.default else ""
+    return click.Option([flag], metavar=metavar, help=option.help + default)
+
+
+@click.command("compare", params=[_as_click(option) for option in options_of(Settings).values()])
+@click.argument("results", nargs=-1, required=True, type=_PATH)
+@click.option("--explain", is_flag=True, help="Show the working: differences, ranks, sums, critical values.")
+@click.option("--format", "form", type=click.Choice(["text", *_BY_SUFFIX.values()]), help="Default: text.")
+@click.option("--json", "as_json", is_flag=True, help="Short for --format json.")
+@click.option("--output", type=_PATH, help="Write to this file; .json, .md and .tex imply the format.")
+@click.option("--plot", type=_PATH, help="Draw the comparison into this file. Needs heurx-report.")
+def command(
+    results: tuple[Path, ...],
+    explain: bool,
+    form: str | None,
+    as_json: bool,
+    output: Path | None,
+    plot: Path | None,
+    **options: Any,
+) -> None:
+    """Say which algorithm is better, and how surely.
+
+    RESULTS is a table (CSV or xlsx, with a column per algorithm or a row per run), a study's folder, or run
+    files. Seeds are reduced per instance; then come Friedman's test and Wilcoxon's, with Holm's adjustment.
+    """
+    if as_json and form not in (None, "json"):
+        raise InputError(f"--json contradicts --format {form}", "give one of them")
+    _check_outputs([path for path in (output, plot) if path], results)
+    draw = _plotter() if plot else None
+
+    from heurx_stats import compare, render
+
+    comparison = compare(results, **options)
+    form = "json" if as_json else form or _BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
+    text = render(comparison, form, explain=explain)
+    if output:
+        write_atomically(output, text)
+    if as_json or not output:
+        click.echo(text, nl=False)
+    if draw:
+        draw(comparison, plot)
+
+
+def _check_outputs(outputs: list[Path], inputs: tuple[Path, ...]) -> None:
+    taken = {path.resolve() for path in inputs}
+    for path in outputs:
+        if path.resolve() in taken or (path.exists() and path.resolve().parent in taken and _is_stored(path)):
+            raise InputError(
+                f"writing {path} would overwrite results or another output", "choose another name"
+            )
+        check_writable(path)
+        taken.add(path.resolve())
+
+
+def _is_stored(path: Path) -> bool:
+    """Whether a file in a folder of results may be one of them, and not an earlier text or picture."""
+    return path.suffix.lower() not in (".txt", ".md", ".tex", ".png", ".svg", ".pdf")
+
+
+def _plotter() -> Any:
+    if not installed().has("heurx_comparison_plots", "comparison"):
+        fix = "in a checkout of heurx, run: pip install ./core ./plugins/*; `heurx plugins` lists what failed"
+        raise PluginError("--plot needs the distribution heurx-report, which is not loaded", fix)
+    return installed().find("heurx_comparison_plots", "comparison").load()

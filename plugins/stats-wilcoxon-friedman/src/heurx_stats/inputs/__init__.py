@@ -1,0 +1,1 @@
+"""From tables, run files and studies to one score per instance and algorithm."""

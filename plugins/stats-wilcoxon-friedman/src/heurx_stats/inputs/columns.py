@@ -1,0 +1,55 @@
+"""What the columns of a result table are usually called, in English and Portuguese."""
+
+from collections.abc import Iterable
+
+from heurx.errors import InputError, suggest
+from heurx.files import fold
+
+INSTANCE = (
+    *("instance", "instância", "instances", "instâncias", "instance name", "instance id", "inst", "block"),
+    *("data set", "problem", "problema", "benchmark", "function", "file", "ficheiro", "arquivo", "case"),
+    *("name", "nome", "id"),
+)
+ALGORITHM = (
+    *("algorithm", "algoritmo", "algo", "alg", "heuristic", "heurística", "method", "método", "solver"),
+    *("search", "configuration", "classifier"),
+)
+OBJECTIVE = (
+    *("objective", "objetivo", "objectivo", "objective value", "obj", "cost", "custo", "value", "valor"),
+    *("result", "resultado", "fitness", "score", "length", "makespan", "profit", "lucro", "accuracy", "gap"),
+)
+GAINS = ("profit", "lucro", "accuracy")
+SEED = ("seed", "semente", "run", "execução", "replicate", "replication", "repetition", "rep", "trial")
+REFERENCE = (
+    *("reference", "referência", "ref", "optimum", "optimal", "opt", "ótimo", "óptimo", "best known", "bks"),
+    *("lower bound", "lb", "limite inferior", "upper bound", "ub", "limite superior", "bound"),
+)
+SENSE = ("sense", "sentido")
+FEASIBLE = ("feasible", "admissível", "viável")
+SIZE = ("size", "n", "dimension", "cities", "items", "nodes", "tamanho", "dimensão", "cidades")
+TIME = ("seconds", "time", "time (s)", "runtime", "cpu time", "tempo", "tempo (s)", "segundos")
+TOTALS = (
+    *("mean", "average", "avg", "median", "total", "sum", "média", "mediana", "soma"),
+    *("mean rank", "average rank", "std", "standard deviation", "desvio padrão"),
+)
+
+
+def is_among(name: str, names: Iterable[str]) -> bool:
+    return fold(name) in map(fold, names)
+
+
+def match(name: str, known: Iterable[str]) -> str:
+    """The algorithm that the user means: spelt the same, or the only one so spelt but for case."""
+    names = list(known)
+    alike = [candidate for candidate in names if candidate.casefold() == name.casefold()]
+    if name not in names and len(alike) != 1:
+        raise InputError(f"there is no algorithm {name!r}", suggest(name, names[:50]))
+    return name if name in names else alike[0]
+
+
+def listing(names: Iterable[str], most: int = 10) -> str:
+    """`a, b and c`, cut short if there are many."""
+    items = list(names)
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    return " and ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else "".join(items)

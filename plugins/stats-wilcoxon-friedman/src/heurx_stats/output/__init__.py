@@ -1,0 +1,1 @@
+"""A comparison as tables of plain text, and those as terminal output, Markdown or LaTeX."""
