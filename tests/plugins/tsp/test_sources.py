@@ -53,6 +53,7 @@ def test_tables_of_distances(load, text):
         ("lat,lon\n0,0\n120,2\n", "line 3.*120 is not between -90 and 90"),
         ("x,y,lat,lon\n0,0,0,0\n", "both 'x' and 'lat'"),
         ("5,1,1\n3,2,2\n9,4,4\n7,1,2\n", "unclear where its coordinates are"),
+        ("name,x,y\nA,1,2\nB,3,4\nTotal,4,6\n", "line 4.*a total"),
         ("x,height\n0,0\n1,1\n", "no column 'y'"),
     ],
 )
@@ -79,8 +80,8 @@ def test_data_in_memory_is_copied_and_numbered_from_zero():
         ([[0, 1], [2]], "not a table of numbers"),
         (np.zeros((0, 2)), "0 cities"),
         (np.zeros((9, 5)), r"shape \(9, 5\)"),
-        ("uniform:many", "uniform:1000"),
-        ("uniform:1000000000", "1,000,000,000 cities"),
+        ("uniform:many", "cannot be 'many'"),
+        ("uniform:1000000000", "at most 10,000,000"),
     ],
 )
 def test_unusable_data_is_refused(source, message):

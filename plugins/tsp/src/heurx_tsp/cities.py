@@ -35,6 +35,12 @@ class Cities:
         return self.matrix is None or np.array_equal(self.matrix, self.matrix.T)
 
     @cached_property
+    def whole_distances(self) -> bool:
+        if self.matrix is None:
+            return self.metric not in ("EUCLIDEAN", "GREAT_CIRCLE")
+        return all((row == np.floor(row)).all() for row in self.matrix)
+
+    @cached_property
     def space(self) -> Reals | None:
         """Points whose straight-line distances rank as the metric's do: unit vectors for the earth."""
         if self.points is None or self.metric not in ("GEO", "GREAT_CIRCLE"):

@@ -5,11 +5,12 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from heurx import generator_named
 from heurx.files import fold, parse_table, read_table, read_text
 
 from ..cities import Cities
 from .arrays import READERS, from_memory
-from .generators import generate, names_generator
+from .generators import GENERATORS
 from .tables import HEADINGS, from_table
 from .tsplib import parse_tsplib
 
@@ -21,9 +22,10 @@ def load_cities(source: object) -> Cities:
     """Cities from a path, a generator such as `uniform:1000`, an array, a data frame or named columns."""
     if isinstance(source, Cities):
         return source
+    if generator := generator_named(source, GENERATORS):
+        return generator.generate(str(source))
     if isinstance(source, str | os.PathLike):
-        path = Path(source)
-        return generate(str(path)) if names_generator(str(path)) and not path.exists() else _from_file(path)
+        return _from_file(Path(source))
     if _has_headings(source):
         return from_table(read_table(source, expect=HEADINGS), "table")
     return from_memory(source)
