@@ -1,0 +1,9 @@
+from .store.database import StoreError as StoreError
+from .store.packing import Trace as Trace
+from .store.reader import Study as Study
+from .store.reader import is_study as is_study
+from .store.records import Finding as Finding
+from .store.records import InstanceRecord as InstanceRecord
+from .store.records import Launch as Launch
+from .store.records import RunRecord as RunRecord
+from .store.records import Variant as Variant

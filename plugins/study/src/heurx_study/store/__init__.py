@@ -1,0 +1,1 @@
+"""The SQLite file of a study, which only ever grows."""

@@ -1,0 +1,92 @@
+"""The tables, and connections whose faults come out as clear errors."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from heurx.errors import HeurxError, InputError
+
+FILE_NAME = "study.sqlite"
+FORMAT_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"heux")
+_BUSY_SECONDS = 30
+
+# Measures have no declared type, so that a whole-numbered objective stays exact.
+_SCHEMA = f"""
+BEGIN;
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE launches (id INTEGER PRIMARY KEY, about TEXT NOT NULL, instances TEXT NOT NULL);
+CREATE TABLE blocks (id INTEGER PRIMARY KEY, launch INTEGER NOT NULL, plan BLOB NOT NULL);
+CREATE TABLE findings (id INTEGER PRIMARY KEY, launch INTEGER NOT NULL, finding TEXT NOT NULL);
+CREATE TABLE setups (id INTEGER PRIMARY KEY, request TEXT NOT NULL, code TEXT NOT NULL);
+CREATE TABLE environments (id INTEGER PRIMARY KEY, environment TEXT NOT NULL UNIQUE);
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY, setup INTEGER NOT NULL, seed INTEGER NOT NULL, launch INTEGER NOT NULL,
+    status TEXT NOT NULL, error TEXT, objective, feasible, reference, gap, iterations, evaluations,
+    stop_reason TEXT, seconds, seconds_compile, seconds_load, seconds_construct, seconds_search,
+    seconds_to_best, seconds_to_near_best, metrics TEXT, environment INTEGER
+);
+CREATE TABLE details (run INTEGER PRIMARY KEY, trace BLOB NOT NULL, result BLOB NOT NULL);
+COMMIT;
+"""
+
+
+class StoreError(HeurxError):
+    """A study's store is busy, damaged or cannot be written."""
+
+
+def connect(file: Path, create: bool = False) -> sqlite3.Connection:
+    """Open a store, and refuse any other database and any other version."""
+    with explained(file):
+        address = f"{file.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
+        connection = sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS)
+        try:
+            if create and _is_empty(connection):
+                connection.executescript(_SCHEMA)
+            _require_format(connection, file)
+        except BaseException:
+            connection.close()
+            raise
+    return connection
+
+
+def no_runs_yet(folder: Path) -> InputError:
+    return InputError(f"there is no study in {folder}", "give the --output folder of `heurx study run`")
+
+
+@contextmanager
+def explained(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.OperationalError, OSError) as error:
+        raise StoreError(
+            f"cannot use the store {file}: {error}; the runs that it holds are safe",
+            "see that the disk is not full and the folder is writable, then give the same command again",
+        ) from None
+    except sqlite3.ProgrammingError:
+        raise
+    except sqlite3.DatabaseError as error:
+        raise damaged(file, error) from None
+
+
+def damaged(file: Path, error: Exception) -> StoreError:
+    return StoreError(f"{file} is damaged, or is no store: {error}", "restore a copy, or use another folder")
+
+
+def _is_empty(connection: sqlite3.Connection) -> bool:
+    return connection.execute("SELECT 1 FROM sqlite_master").fetchone() is None
+
+
+def _require_format(connection: sqlite3.Connection, file: Path) -> None:
+    if _is_empty(connection):
+        raise no_runs_yet(file.parent)
+    if connection.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
+        raise StoreError(f"{file} is a database of another program", "use another folder")
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if version != FORMAT_VERSION:
+        raise StoreError(
+            f"{file} has format version {version}, and this heurx reads version {FORMAT_VERSION}",
+            "upgrade heurx-study",
+        )
