@@ -1,0 +1,14 @@
+from .instance import MlpInstance as MlpInstance
+from .kernels.signals import Signals as Signals
+from .kernels.wiring import Wiring as Wiring
+from .model.network import Network as Network
+from .model.storage import load_model as load_model
+from .model.storage import save_model as save_model
+from .model.trained import Model as Model
+from .operators.many_weights import AllWeights as AllWeights
+from .operators.many_weights import OneNeuron as OneNeuron
+from .operators.one_weight import OneWeight as OneWeight
+from .operators.random_weights import RandomWeights as RandomWeights
+from .operators.steps import direction as direction
+from .problem import MlpTraining as MlpTraining
+from .solution import NetworkSolution as NetworkSolution

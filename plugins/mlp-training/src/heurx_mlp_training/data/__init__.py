@@ -1,0 +1,1 @@
+"""From files and arrays to rows that are split for training, validation and test."""

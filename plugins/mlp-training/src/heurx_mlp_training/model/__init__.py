@@ -1,0 +1,1 @@
+"""A trained network with its preprocessing. It predicts with numpy alone."""

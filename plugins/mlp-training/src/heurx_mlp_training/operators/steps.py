@@ -1,0 +1,53 @@
+"""Step sizes that adapt, and what tabu search remembers of a step."""
+
+import math
+
+import numpy as np
+
+from heurx import Array, compiled, helper, state
+
+STEP_HELP = "The n of U[-n, +n]. By default it adapts during the run."
+SUCCESS_HELP = "The share of moves that an adapting step aims to have accepted or not worsening."
+_SMALLEST, _LARGEST = 1e-5, 4.0
+_LEARNING_RATE = 0.1
+
+
+@compiled
+class StepSizes:
+    """A size for each group of weights, which grows when its move succeeds and shrinks when it fails.
+
+    A move is judged when the next one is drawn, so pricing it twice, or never, does no harm.
+    """
+
+    sizes: Array
+    after_success: float
+    after_failure: float
+    drawn: int = state(0)
+    factor: float = state(1.0)
+
+    def draw(self, group: int) -> float:
+        if self.factor != 1.0:
+            self.sizes[self.drawn] = min(max(self.sizes[self.drawn] * self.factor, _SMALLEST), _LARGEST)
+        self.drawn, self.factor = group, 1.0
+        return float(self.sizes[group])
+
+    def judge(self, group: int, succeeded: bool) -> None:
+        if group == self.drawn:
+            self.factor = self.after_success if succeeded else self.after_failure
+
+
+def step_sizes(counts: Array, fixed: float | None, success_rate: float) -> StepSizes:
+    """For groups with these counts of weights. The two factors cancel at the rate aimed for."""
+    if fixed is not None:
+        return StepSizes(np.full(len(counts), fixed), 1.0, 1.0)
+    growth, decline = (math.exp(_LEARNING_RATE * share) for share in (1 - success_rate, -success_rate))
+    return StepSizes(0.3 / np.sqrt(counts), growth, decline)
+
+
+@helper
+def direction(weight: int, step: float) -> int:
+    """The attribute "this weight went down" or "went up". A step drops the opposite of what it adds.
+
+    A real value never comes back exactly, so what is made tabu is turning a weight back.
+    """
+    return 2 * weight + (step > 0)
