@@ -1,0 +1,10 @@
+from .instance import KnapsackInstance as KnapsackInstance
+from .items import Items as Items
+from .model.model import Model as Model
+from .neighbourhoods.base import Pair as Pair
+from .neighbourhoods.base import PairMoves as PairMoves
+from .neighbourhoods.base import WithinCapacity as WithinCapacity
+from .problem import Knapsack as Knapsack
+from .solution.packing import Packing as Packing
+from .solution.sides import IN as IN
+from .solution.sides import OUT as OUT

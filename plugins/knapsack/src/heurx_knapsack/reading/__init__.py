@@ -1,0 +1,1 @@
+"""Items from files, generators and memory."""

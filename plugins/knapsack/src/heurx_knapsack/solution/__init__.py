@@ -1,0 +1,1 @@
+"""The packing that a run works on."""
