@@ -3,12 +3,13 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from heurx.errors import InputError
 from heurx.files.grid import Grid, check_size
+from heurx.files.layout import usual_length
 from heurx.files.numerals import is_number
 
 # The likelier a character is to occur inside a cell, the later it comes.
@@ -30,6 +31,8 @@ def split_text(text: str, source: str) -> Grid:
     try:
         for row in reader:
             if "".join(row).strip():
+                if separator == " " and row[0] == "#" and len(row) > 1:
+                    row[:2] = [f"# {row[1]}"]
                 rows.append(row)
                 lines.append(line)
             line = reader.line_num + 1  # type: ignore[attr-defined]
@@ -38,8 +41,7 @@ def split_text(text: str, source: str) -> Grid:
         raise InputError(
             problem, 'put quotes around the whole cell, and double those inside it ("")'
         ) from None
-    usual = "," if separator == ";" else "."
-    return Grid(source, rows, lines, usual_decimal=usual, may_omit_cells=separator != " ")
+    return Grid(source, rows, lines, separator)
 
 
 def _reader(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
@@ -51,21 +53,30 @@ def _reader(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
 
 def _separator(text: str) -> str:
     sample = "\n".join(line[0] for line in islice(_FILLED_LINE.finditer(text), _SAMPLE_LINES))[: 2**20]
-    best, best_rows, best_numbers = ",", 0, 0
-    for separator in _SEPARATORS:
-        rows, numbers = _regularity(sample, separator)
-        if rows > 2 * best_rows or (rows >= best_rows and numbers > best_numbers):
-            best, best_rows, best_numbers = separator, rows, numbers
-    return best
+    separator, best = ",", _Split()
+    for candidate in _SEPARATORS:
+        split = _split(sample, candidate)
+        if split.rows > 2 * best.rows or (split.rows >= best.rows and split.quality > best.quality):
+            separator, best = candidate, split
+    return separator
 
 
-def _regularity(sample: str, separator: str) -> tuple[int, int]:
-    """How many rows split into the commonest width above one, and how many numbers those rows hold."""
+class _Split(NamedTuple):
+    """How many rows have the commonest width above one; then their numbers per row, and if that is all."""
+
+    rows: int = 0
+    quality: tuple[float, bool] = (0, False)
+
+
+def _split(sample: str, separator: str) -> _Split:
     try:
         rows = [row for row in _reader(sample, separator, strict=False) if len(row) > 1]
     except csv.Error:
-        return 0, 0
+        return _Split()
     if not rows:
-        return 0, 0
-    width, count = Counter(map(len, reversed(rows))).most_common(1)[0]
-    return count, sum(is_number(cell.strip()) for row in rows if len(row) == width for cell in row)
+        return _Split()
+    width = usual_length(rows)
+    regular = [row for row in rows if len(row) == width]
+    body = regular[len(regular) // 2 :]
+    numbers = sum(is_number(cell.strip()) for row in body for cell in row) / len(body)
+    return _Split(len(regular), (numbers, numbers == width))

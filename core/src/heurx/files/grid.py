@@ -4,21 +4,23 @@ import attrs
 
 from heurx.errors import InputError
 
-MAX_CELLS = 30_000_000
+MAX_CELLS = 50_000_000
 """The most cells that a table may have."""
 
 
 @attrs.frozen(eq=False)
 class Grid:
-    """The rows that are not empty, each with its line number, and what their source implies."""
+    """The rows that are not empty, each with its line number."""
 
     source: str
     rows: list[list[str]]
     lines: list[int]
-    line_word: str = "line"
-    usual_decimal: str = "."
-    stated_decimal: str | None = None
-    may_omit_cells: bool = True
+    separator: str = ""
+    """Empty if the cells never were one text, as in a workbook."""
+
+    @property
+    def line_word(self) -> str:
+        return "line" if self.separator else "row"
 
     def error(self, row: int, problem: str, fix: str) -> InputError:
         return InputError(f"{self.source}, {self.line_word} {self.lines[row]}: {problem}", fix)

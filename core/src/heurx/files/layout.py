@@ -3,71 +3,91 @@
 from collections import Counter
 from collections.abc import Collection
 
+from heurx.files.grid import Grid
 from heurx.files.numerals import MISSING, is_number
 from heurx.files.table import fold
 
 SAMPLE_ROWS = 200
 
 
-def locate(rows: list[list[str]], header: bool | None, expect: Collection[str]) -> tuple[int, bool]:
-    """The first row of the table, and whether it is a header. No row of data is ever above it."""
-    rows = [[cell.strip() for cell in row] for row in rows[:SAMPLE_ROWS]]
-    body = rows[len(rows) // 2 :]
-    numeric = _numeric_columns(body)
-    width = Counter(map(_filled, reversed(body))).most_common(1)[0][0]
-    first_data = next((i for i, row in enumerate(rows) if _is_data(row, numeric, width)), len(rows) - 1)
+def locate(grid: Grid, header: bool | None, expect: Collection[str]) -> tuple[int, bool]:
+    """The first row of the table, and whether it is a header.
+
+    A doubtful row stays in the table, where it gives an error, since above it nobody would miss it.
+    """
+    rows = [[cell.strip() for cell in row] for row in grid.rows[:SAMPLE_ROWS]]
+    shape = _Shape(rows[len(rows) // 2 :], set(map(fold, expect)) - {""})
+    first_data = next((index for index, row in enumerate(rows) if shape.is_data(row)), len(rows) - 1)
     if header is not False:
-        wanted = set(map(fold, expect)) - {""}
-        above = rows[: first_data + (not numeric)]
-        scores = {i: _header_score(row, numeric, wanted, width) for i, row in enumerate(above)}
-        if found := [(score, i) for i, score in scores.items() if score]:
-            best = max(found)[1]
-            if numeric or header or _names_are_new(rows[best], rows[best + 1 :]):
+        above = rows[: first_data + (not shape.numeric)]
+        scores = [shape.header_score(row) for row in above]
+        if any(scores):
+            best = scores.index(max(scores))
+            if shape.numeric or header or _names_are_new(rows[best], rows[best + 1 :]):
                 return best, True
-    start = next((i for i, row in enumerate(rows[:first_data]) if not _is_title(row, width)), first_data)
+        if above and grid.separator not in " \t" and shape.is_short_header(above[-1]):
+            return len(above) - 1, True
+    start = next(
+        (index for index, row in enumerate(rows[:first_data]) if not shape.is_title(row)), first_data
+    )
     return start, bool(header)
 
 
-def _numeric_columns(rows: list[list[str]]) -> list[int]:
-    votes: Counter[int] = Counter()
-    for row in rows:
-        for index, cell in enumerate(row):
-            if cell not in MISSING:
-                votes[index] += 1 if is_number(cell) else -1
-    return [index for index, vote in votes.items() if vote >= 0]
+class _Shape:
+    """What the rows well inside the table look like, and the names that its header is expected to hold."""
+
+    def __init__(self, body: list[list[str]], expected: set[str]) -> None:
+        votes: Counter[int] = Counter()
+        for row in body:
+            for index, cell in enumerate(row):
+                if cell not in MISSING:
+                    votes[index] += 1 if is_number(cell) else -1
+        self.numeric = [index for index, vote in votes.items() if vote >= 0]
+        self.filled = usual_length([_filled(row) for row in body])
+        self.length = usual_length(body)
+        self.expected = expected
+
+    def is_data(self, row: list[str]) -> bool:
+        if not self.numeric:
+            return len(_filled(row)) >= self.filled
+        return not self._labels(row) and 2 * sum(map(is_number, self._at_numbers(row))) > len(self.numeric)
+
+    def is_title(self, row: list[str]) -> bool:
+        cells = _filled(row)
+        return _is_comment(row) or (len(cells) < self.filled and not any(map(is_number, cells)))
+
+    def header_score(self, row: list[str]) -> tuple[int, ...]:
+        """Empty if the row cannot be the header. A header scores above a title, or a row of units."""
+        known, labels = len(self.expected.intersection(map(fold, row))), self._labels(row)
+        plausible = 2 * len(labels) > len(self.numeric) if self.numeric else self.is_data(row)
+        if known >= 2 or (plausible and len(row) >= self.filled and not _is_comment(row)):
+            return len(_filled(row)) >= self.filled - 1, known, len(row) == self.length, len(set(labels))
+        return ()
+
+    def is_short_header(self, row: list[str]) -> bool:
+        """Names above rows that have more cells, as when decimal commas are also the separator."""
+        cells = _filled(row)
+        enough = max(2, self.filled / 2) <= len(cells) < self.filled
+        return enough and not _is_comment(row) and not any(map(is_number, cells))
+
+    def _at_numbers(self, row: list[str]) -> list[str]:
+        return [row[index] for index in self.numeric if index < len(row)]
+
+    def _labels(self, row: list[str]) -> list[str]:
+        return [cell for cell in self._at_numbers(row) if cell not in MISSING and not is_number(cell)]
 
 
-def _filled(row: list[str]) -> int:
-    return sum(map(bool, row))
+def usual_length(rows: list[list[str]]) -> int:
+    """The commonest length of a row; of several, the last to occur."""
+    return Counter(map(len, reversed(rows))).most_common(1)[0][0]
 
 
-def _pick(row: list[str], indices: list[int]) -> list[str]:
-    return [row[index] if index < len(row) else "" for index in indices]
+def _filled(row: list[str]) -> list[str]:
+    return [cell for cell in row if cell]
 
 
-def _is_data(row: list[str], numeric: list[int], width: int) -> bool:
-    if not numeric:
-        return _filled(row) >= width
-    cells = _pick(row, numeric)
-    numbers = sum(map(is_number, cells))
-    return 2 * numbers > len(cells) and all(cell in MISSING or is_number(cell) for cell in cells)
-
-
-def _is_title(row: list[str], width: int) -> bool:
-    filled = [cell for cell in row if cell]
-    if filled[0].startswith("# "):
-        return True
-    return len(filled) < width and not any(map(is_number, filled))
-
-
-def _header_score(row: list[str], numeric: list[int], wanted: set[str], width: int) -> tuple[int, ...]:
-    """Empty if the row cannot be the header. A real header beats a title, or a row of units below it."""
-    labels = sum(cell not in MISSING and not is_number(cell) for cell in _pick(row, numeric))
-    known = len(wanted.intersection(map(fold, row)))
-    names = len(set(row) - {""})
-    if (known >= 2 or (2 * labels > len(numeric) if numeric else names >= width)) and len(row) >= width:
-        return known, min(names, width)
-    return ()
+def _is_comment(row: list[str]) -> bool:
+    return row[0].startswith("# ")
 
 
 def _names_are_new(first: list[str], rest: list[list[str]]) -> bool:

@@ -12,7 +12,8 @@ _OTHER = {".": ",", ",": "."}
 
 def _form(mark: str) -> str:
     grouped = rf"[1-9]\d{{0,2}}(?:[{_OTHER[mark]}{_SPACES}]\d{{3}})+"
-    return rf"[-+\u2212]?(?:(?:{grouped}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?"
+    fraction = r"\.\d*" if mark == "." else r",\d+"
+    return rf"[-+\u2212]?(?:(?:{grouped}|\d+)(?:{fraction})?|[{mark}]\d+)(?:[eE][-+]?\d+)?"
 
 
 _FORMS = {mark: re.compile(_form(mark), re.ASCII) for mark in _OTHER}
@@ -27,7 +28,8 @@ def is_number(cell: str) -> bool:
 class Notation:
     """How one table writes its numbers. Only a value like 1.234 or 1,234 needs the other cells to tell.
 
-    `usual` is the decimal mark that goes with the table's separator; `stated` is one that is known for sure.
+    `usual` is the decimal mark that goes with the table's separator, and is empty for tabs, which go with
+    both. `stated` is one that is known for sure.
     """
 
     def __init__(self, columns: Sequence[Sequence[str]], usual: str, stated: str | None = None) -> None:
@@ -42,13 +44,22 @@ class Notation:
 
     def is_decimal(self, mark: str) -> bool:
         """Whether `mark` is the decimal mark in a value with two readings."""
-        if self._stated:
-            return mark == self._stated
-        return (mark == self._usual or mark in self._proven) and _OTHER[mark] not in self._proven
+        if mark == self._stated:
+            return True
+        return _OTHER[mark] not in self._proven and (mark in self._proven or mark == self._presumed)
 
     def _groups(self, mark: str) -> bool:
         """Whether `mark` separates thousands: it does so beyond doubt in another cell, and never decimals."""
-        return self._stated is not None or (mark in self._grouping and mark not in self._proven)
+        return mark in self._grouping and mark not in self._proven
+
+    @cached_property
+    def _presumed(self) -> str:
+        """A column of 987 and 1.234 is what thousands separators make of whole numbers."""
+        if self._usual:
+            return self._usual
+        two_readings = re.compile(_TWO_READINGS).fullmatch
+        mixed = (any(map(str.isdigit, cells)) and any(map(two_readings, cells)) for cells in self._columns)
+        return "" if any(mixed) else "."
 
     @cached_property
     def _text(self) -> str:

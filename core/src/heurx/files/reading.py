@@ -23,7 +23,7 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
     """The content of a file, decompressed if it is gzipped."""
     blocks: list[bytes] = []
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with at_home(path).open("rb") as file:
             stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
             while block := stream.read(_BLOCK):
                 if len(blocks) * _BLOCK + len(block) > MAX_BYTES:
@@ -49,6 +49,11 @@ def decode(content: bytes, source: str) -> str:
     if "\0" in text:
         raise InputError(f"{source} is not a text file: it holds zero bytes", "save it as UTF-8 text")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def at_home(path: str | os.PathLike[str]) -> Path:
+    """With a leading `~/` as the home folder. Other names that start with a tilde are ordinary ones."""
+    return Path(path).expanduser() if Path(path).parts[:1] == ("~",) else Path(path)
 
 
 def too_large(source: str) -> InputError:

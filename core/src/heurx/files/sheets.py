@@ -1,15 +1,28 @@
 """Cells from workbooks, data frames and other tables in memory, whose numbers need no guessing."""
 
 import io
+import re
 import zipfile
+import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from heurx.errors import InputError
+from heurx.errors import InputError, suggest
 from heurx.files.grid import Grid, check_size
 from heurx.files.reading import MAX_BYTES, too_large
 
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_DAMAGED_ARCHIVE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    UnicodeError,
+    OverflowError,
+)
+_FILLED_COLUMN = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,9})\d+"[^<>/]*>')
+_FILLED_ROW = re.compile(rb'<(?:\w+:)?c r="[A-Z]+(\d{1,12})"[^<>/]*>')
 
 
 def split_workbook(content: bytes, source: str, sheet: str | None) -> Grid:
@@ -18,27 +31,46 @@ def split_workbook(content: bytes, source: str, sheet: str | None) -> Grid:
 
     try:
         if content.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                    raise too_large(source)
+            _check_archive(content, source)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         visible = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
-        sheets = [book.get_sheet_by_name(name) for name in ([sheet] if sheet else visible)]
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False) for name in ([sheet] if sheet else visible)
+        ]
         filled = [candidate for candidate in sheets if candidate.height]
-    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+    except calamine.WorksheetNotFound:
+        raise InputError(f"{source} has no sheet {sheet!r}", suggest(sheet or "", book.sheet_names)) from None
+    except (calamine.CalamineError, *_DAMAGED_ARCHIVE) as error:
         raise InputError(f"cannot read {source} as a workbook: {error}", "save it as xlsx or CSV") from None
     if len(filled) > 1:
         names = ", ".join(repr(candidate.name) for candidate in filled)
-        raise InputError(f"{source} has several sheets: {names}", "save the one with the table by itself")
+        raise InputError(
+            f"{source} has several sheets: {names}", "save the one with the table by itself, or choose it"
+        )
     rows = filled[0].to_python(skip_empty_area=False) if filled else []
     return _grid(source, rows, first_line=1)
 
 
+def _check_archive(content: bytes, source: str) -> None:
+    """A sheet is held as a full rectangle, so one stray cell in a far corner would exhaust the memory."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+            raise too_large(source)
+        for member in archive.infolist():
+            if member.header_offset < 0:
+                raise zipfile.BadZipFile("its directory is damaged")
+            xml = archive.read(member)
+            letters = max(_FILLED_COLUMN.findall(xml), key=lambda name: (len(name), name), default=b"")
+            width = sum(26**place * (letter - ord("@")) for place, letter in enumerate(reversed(letters)))
+            check_size(source, width * max(map(int, _FILLED_ROW.findall(xml)), default=0))
+
+
 def split_data(data: Any, source: str) -> tuple[Grid, bool]:
     """The cells of a frame, a mapping of columns, records or rows, and whether they come with names."""
+    data = data.to_pydict() if hasattr(data, "to_pydict") else data
     if hasattr(data, "reset_index") and hasattr(data, "columns"):
         labelled = any(data.index.names) or data.index.dtype.kind not in "iu"
-        data = data.reset_index() if labelled else data
+        data = data.reset_index(allow_duplicates=True) if labelled else data
         names, columns = list(data.columns), [column.tolist() for _, column in data.items()]
     elif hasattr(data, "columns"):
         names, columns = list(data.columns), [list(data[name]) for name in data.columns]
@@ -46,6 +78,8 @@ def split_data(data: Any, source: str) -> tuple[Grid, bool]:
         names, columns = list(data), [list(column) for column in data.values()]
     else:
         rows = list(data)
+        if rows and isinstance(rows[0], str | bytes):
+            raise TypeError(data)
         if not rows or not isinstance(rows[0], Mapping):
             return _grid(source, rows, first_line=1), False
         names = list(dict.fromkeys(name for row in rows for name in row))
@@ -63,7 +97,11 @@ def _grid(source: str, rows: Iterable[Iterable[object]], first_line: int) -> Gri
         if "".join(texts).strip():
             kept.append(texts)
             lines.append(line)
-    return Grid(source, kept, lines, line_word="row", stated_decimal=".")
+    return Grid(
+        source,
+        kept,
+        lines,
+    )
 
 
 def _text(value: object) -> str:

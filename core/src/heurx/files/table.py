@@ -127,7 +127,8 @@ class Column:
 class Table:
     """Columns of equal length. Without a header they are named `1`, `2`, ...
 
-    `preamble` holds the filled cells of each row above the table, such as a title or `capacity; 50`.
+    `preamble` holds each row above the table, such as a title or `capacity; 50`, as a column named by its
+    first cell.
     """
 
     source: str

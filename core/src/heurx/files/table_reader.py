@@ -2,7 +2,6 @@
 
 import gc
 import os
-from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from operator import itemgetter
@@ -10,11 +9,13 @@ from operator import itemgetter
 from heurx.errors import InputError
 from heurx.files.delimited import split_text
 from heurx.files.grid import Grid, check_size
-from heurx.files.layout import SAMPLE_ROWS, locate
+from heurx.files.layout import SAMPLE_ROWS, locate, usual_length
 from heurx.files.numerals import Notation
 from heurx.files.reading import decode, read_bytes
 from heurx.files.sheets import WORKBOOK_MAGIC, split_data, split_workbook
 from heurx.files.table import Column, Table, shown
+
+_USUAL_DECIMAL = {";": ",", "\t": ""}
 
 
 def read_table(
@@ -28,7 +29,8 @@ def read_table(
     """Read a delimited file or a workbook by its path, or a data frame, a mapping of columns, or rows.
 
     `header` says whether there is one; None finds out. `expect` lists names that the header is likely to
-    hold, which settle doubtful cases. `sheet` chooses among a workbook's sheets. Errors call data in memory `name`.
+    hold, which settle doubtful cases. `sheet` chooses among a workbook's sheets.
+    Errors call data in memory `name`.
     """
     with _collector_paused():
         if isinstance(source, str | os.PathLike):
@@ -53,7 +55,7 @@ def parse_table(text: str, source: str, *, header: bool | None = None, expect: C
 def _table(grid: Grid, header: bool | None, expect: Collection[str]) -> Table:
     if not grid.rows:
         raise InputError(f"{grid.source} is empty", "give a table with at least one row")
-    return _assemble(grid, *locate(grid.rows, header, expect))
+    return _assemble(grid, *locate(grid, header, expect))
 
 
 def _assemble(grid: Grid, start: int, has_header: bool) -> Table:
@@ -61,16 +63,14 @@ def _assemble(grid: Grid, start: int, has_header: bool) -> Table:
     rows, lines = grid.rows[first:], grid.lines[first:]
     if not rows:
         raise grid.error(start, "there are no rows below the header", "add the data")
-    width = (
-        len(grid.rows[start]) if has_header else Counter(map(len, rows[:SAMPLE_ROWS])).most_common(1)[0][0]
-    )
+    width = len(grid.rows[start]) if has_header else usual_length(rows[:SAMPLE_ROWS])
     check_size(grid.source, width * len(rows))
     if set(map(len, rows)) != {width}:
         _even_out(grid, first, width)
     names = [name.strip() for name in grid.rows[start]] if has_header else [""] * width
     cells = [list(map(str.strip, map(itemgetter(index), rows))) for index in range(width)]
     kept = [index for index in range(width) if names[index] or any(cells[index])]
-    notation = Notation(cells, grid.usual_decimal, grid.stated_decimal)
+    notation = Notation(cells, _USUAL_DECIMAL.get(grid.separator, "."), None if grid.separator else ".")
     columns = tuple(
         Column(names[index] or str(place), cells[index], lines, grid.source, notation, grid.line_word)
         for place, index in enumerate(kept, 1)
@@ -81,7 +81,7 @@ def _assemble(grid: Grid, start: int, has_header: bool) -> Table:
 def _even_out(grid: Grid, first: int, width: int) -> None:
     """Spreadsheets drop or add empty cells at the end of a row; any other difference is an error."""
     for index, row in enumerate(grid.rows[first:], first):
-        if "".join(row[width:]).strip() or (len(row) < width and not grid.may_omit_cells):
+        if "".join(row[width:]).strip() or (len(row) < width and grid.separator == " "):
             raise grid.error(
                 index,
                 f"there are {len(row)} cells where the table has {width} columns: {shown(' | '.join(row))}",

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from heurx.errors import InputError
+from heurx.files.reading import at_home
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
@@ -26,7 +27,8 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     with _explained(path):
         if _is_stream(path):
-            Path(path).expanduser().write_bytes(data)
+            with at_home(path).open("ab") as stream:
+                stream.write(data)
             return
         target = _target(path)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -42,12 +44,13 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
 
 def _is_stream(path: str | os.PathLike[str]) -> bool:
     """Pipes and devices, such as /dev/stdout, must be written to and not replaced."""
-    named = Path(path).expanduser()
-    return named.is_fifo() or named.is_char_device()
+    named = at_home(path)
+    inherited = str(named).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/"))
+    return inherited or named.is_fifo() or named.is_char_device()
 
 
 def _target(path: str | os.PathLike[str]) -> Path:
-    target = Path(os.path.realpath(Path(path).expanduser()))
+    target = Path(os.path.realpath(at_home(path)))
     if target.is_dir():
         raise OSError(errno.EISDIR, "it is a folder")
     if target.exists() and not os.access(target, os.W_OK):

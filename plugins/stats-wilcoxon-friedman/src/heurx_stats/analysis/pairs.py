@@ -23,9 +23,9 @@ from heurx_stats.settings import Settings
 class Pair:
     """`a` against `b`: differences are `a` minus `b`, and wins are those of `a`.
 
-    `statistic`, `p_value` and `p_adjusted` are those of the test that decides; `better` is its winner, or None
-    if it shows none. `dominant` is the one that wins some instance and loses none. Several instances have
-    `wilcoxon` and `sign`; a single one has `rank_sum`.
+    `statistic`, `p_value` and `p_adjusted` are those of the test that decides; `better` is its winner, or
+    None if it shows none. `dominant` is the one that wins some instance and loses none. Several instances
+    have `wilcoxon` and `sign`; a single one has `rank_sum`.
     """
 
     a: str

@@ -17,14 +17,14 @@ from heurx_stats.settings import Settings
 
 
 def compare(data: object, settings: Settings | None = None, **options: object) -> Comparison:
-    """Compare the algorithms in a table, a study, run files, `heurx.Result`s, a data frame or columns by name.
+    """Compare the algorithms in a table, a study, run files, results, a data frame or columns by name.
 
     The keywords are the fields of `Settings`, such as `reference="LB"` or `maximize=True`.
     """
     given = {name: value for name, value in options.items() if value is not None}
     settings = configure(settings or Settings(), given, "compare")
     notes: list[str] = []
-    runs = screen(runs_of(table_of(data, settings.sheet), settings, notes), settings, notes)
+    runs = screen(runs_of(table_of(data, settings.sheet, notes), settings, notes), settings, notes)
     scores = scores_of(runs, settings, notes)
     summary = summarise(scores, settings)
     overall = _overall_test(scores, settings)

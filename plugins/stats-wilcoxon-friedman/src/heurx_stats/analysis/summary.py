@@ -14,7 +14,7 @@ from heurx_stats.settings import Settings
 
 @attrs.frozen(kw_only=True)
 class Summary:
-    """Gaps and ratios are to the reference, or without one to each instance's best; None if that is ever 0."""
+    """Gaps and ratios are to the reference, or else to each instance's best; None if that is ever 0."""
 
     best_or_tied: int
     mean_gap_percent: float | None

@@ -39,7 +39,8 @@ def _headline(c: "Comparison") -> Iterator[str]:
     elif any(pair.better for pair in c.pairs):
         yield f"No algorithm is shown to be better than all the others {where}, {level}."
     else:
-        yield f"No algorithm is shown to be better than another {where}, {level}. That does not show them equal."
+        yield f"No algorithm is shown to be better than another {where}, {level}."
+        yield "That does not show that they are equally good."
 
 
 def _overall(c: "Comparison") -> Iterator[str]:
@@ -56,7 +57,8 @@ def _pairs(c: "Comparison") -> Iterator[str]:
     if overall and overall.p_value > c.settings.alpha:
         return
     sides = "two-sided" if c.settings.alternative == "two-sided" else "one-sided"
-    yield f"Pairs are judged by the {c.post_hoc.title} ({', '.join(filter(None, [sides, adjustment_of(c)]))})."
+    manner = ", ".join(filter(None, [sides, adjustment_of(c)]))
+    yield f"Pairs are judged by the {c.post_hoc.title} ({manner})."
     if len(c.pairs) <= _PAIRS_IN_FULL:
         yield from (_pair(pair, c) for pair in c.pairs)
         return
@@ -111,7 +113,7 @@ def _basis(c: "Comparison") -> Iterator[str]:
     elif most > 1:
         yield f"Each algorithm's {count} runs on an instance are first reduced to their {c.settings.reduce}."
     if c.dominant:
-        yield f"{c.dominant} dominates on all four summary measures, which describe these results and test nothing."
+        yield f"{c.dominant} dominates on all four summary measures, which describe and do not test."
 
 
 def _cautions(c: "Comparison") -> Iterator[str]:

@@ -47,9 +47,8 @@ class Scores:
         """How far each `tested` value may be off."""
         if self.reference is None:
             return self.rounding
-        return self.rounding * 100 / np.abs(self.reference.values[:, None]) + 4 * np.spacing(
-            np.abs(self.tested)
-        )
+        of_division: Floats = 4 * np.spacing(np.abs(self.tested))
+        return self.rounding * 100 / np.abs(self.reference.values[:, None]) + of_division
 
     @property
     def run_slack(self) -> float:

@@ -83,7 +83,8 @@ def _wide(table: Table, settings: Settings, notes: list[str]) -> Runs:
     roles = [instance, seed, *given, *map(table.find, settings.factor)]
     candidates = [column for column in table.columns if column not in roles]
     columns = [column for column in candidates if _holds_results(column, settings, table)]
-    if left := [c.name for c in candidates if c not in columns and not settings.only]:
+    used = [*columns, None if settings.reference else table.find(*usual.REFERENCE)]
+    if left := [column.name for column in candidates if column not in used and not settings.only]:
         notes.append(f"Not compared as algorithms: {listing(left, 30)}. --only chooses the columns.")
     _require_header(table, columns)
     unnamed = [SINGLE_INSTANCE] * len(table) if seed else [f"row {row + 1}" for row in range(len(table))]

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from heurx.errors import InputError
 from heurx.files import Table, read_table
@@ -13,11 +14,11 @@ _EXPECTED = (*usual.INSTANCE, *usual.ALGORITHM, *usual.OBJECTIVE, *usual.SEED, *
 _RUN_SUFFIXES = (".json", ".json.gz")
 
 
-def table_of(data: object, sheet: str) -> Table:
-    items = list(data) if isinstance(data, list | tuple) else [data]
+def table_of(data: object, sheet: str, notes: list[str]) -> Table:
+    items: list[Any] = list(data) if isinstance(data, list | tuple) else [data]
     if items and all(hasattr(item, "composition") for item in items):
-        return table_of_runs(items, "the results")
-    paths = [Path(item).expanduser() for item in items if isinstance(item, str | os.PathLike)]
+        return table_of_runs(items, "the results", notes)
+    paths = [Path(item) for item in items if isinstance(item, str | os.PathLike)]
     if not paths or len(paths) < len(items):
         return read_table(data, header=True, expect=_EXPECTED)
     if len(paths) == 1:
@@ -27,7 +28,7 @@ def table_of(data: object, sheet: str) -> Table:
         if not paths[0].is_dir() and not _is_run_file(paths[0]):
             return read_table(paths[0], header=True, expect=_EXPECTED, sheet=sheet)
     files = [file for path in paths for file in _run_files(path)]
-    return table_of_runs(files, str(paths[0]) if len(paths) == 1 else "the run files")
+    return table_of_runs(files, str(paths[0]) if len(paths) == 1 else "the run files", notes)
 
 
 def _is_run_file(path: Path) -> bool:

@@ -17,7 +17,7 @@ MAX_LEVELS = 300
 
 @attrs.frozen(kw_only=True)
 class Anova:
-    """`eta_squared` is the factor's share of the variation within blocks. `f` is None if none is left over."""
+    """`eta_squared` is the factor's share of the variation within blocks. `f` is None if that is all."""
 
     f: float | None
     p_value: float

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
+from heurx.errors import InputError
 from heurx_stats.methods import rank_sum
 from heurx_stats.methods.ranks import Floats, finite
 from heurx_stats.methods.signed_rank import critical_t
@@ -42,6 +43,8 @@ def unpaired_effect(a: ArrayLike, b: ArrayLike, alpha: float = 0.05) -> Effect:
 
 
 def _effect(nth: Callable[[int], float], count: int, outside: int | None, alpha: float) -> Effect:
+    if not count:
+        raise InputError("there are no values to estimate an effect from", "give at least one")
     low, high = (None, None) if outside is None else (nth(outside), nth(count - 1 - outside))
     median = (nth((count - 1) // 2) + nth(count // 2)) / 2
     return Effect(estimate=median, low=low, high=high, confidence=1 - alpha)

@@ -2,10 +2,11 @@
 
 import itertools
 import math
+from typing import Any
 
 import attrs
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import chdtrc, fdtrc, fdtri
 
 from heurx.errors import InputError
@@ -108,7 +109,8 @@ def _enumerated(ranks: Floats) -> float:
     """The share of all orders within rows whose rank sums are as uneven, built up row by row."""
     if len(ranks) < 2:
         return 1.0
-    sums, chances = ranks[:1], np.ones(1)
+    sums = ranks[:1]
+    chances: NDArray[Any] = np.ones(1)
     for row in ranks[1:]:
         orders = np.array(list(set(itertools.permutations(row.tolist()))))
         # Which column has which sum makes no difference, so sorting merges most states.

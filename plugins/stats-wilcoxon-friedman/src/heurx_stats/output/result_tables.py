@@ -131,7 +131,7 @@ def _signed_ranks(c: Comparison) -> Iterator[TextTable]:
         for pair in c.pairs
         if (test := pair.wilcoxon)
     ]
-    note = "W is the sum of signed ranks. A one-sided p is for the side observed: use it only if you predicted that."
+    note = "W is the sum of signed ranks. A one-sided p is for the side observed: valid only if predicted."
     if rows:
         yield TextTable("Wilcoxon signed-rank test", header, rows, [note])
 
@@ -172,7 +172,7 @@ def _rank_sums(c: Comparison) -> Iterator[TextTable]:
 def _anovas(c: Comparison) -> Iterator[TextTable]:
     for name, anova in c.anova.items():
         note = (
-            f"F({anova.degrees[0]}, {anova.degrees[1]}) = {number(anova.f, '.3f')}, p = {p_value(anova.p_value)}"
+            f"F{anova.degrees} = {number(anova.f, '.3f')}, p = {p_value(anova.p_value)}"
             f"{', with instances as blocks' if anova.blocked else ''}. Sums of squares: factor "
             f"{anova.factor_squares:.6g}, error {anova.residual_squares:.6g}. It assumes normal errors."
         )

@@ -38,11 +38,12 @@ def _friedman(c: Comparison) -> Iterator[TextTable]:
         for name, values, places in zip(c.scores.instances, c.scores.tested, c.scores.ranks, strict=True)
     ]
     centre = rank(f.n * f.k * (f.k + 1) ** 2 / 4)
+    squares = " + ".join(f"{rank(total)}^2" for total in f.rank_sums)
     quotient = f"{f.n - 1} * ({f.b:.3f} - {centre}) / ({rank(f.a)} - {f.b:.3f})"
     steps = [
         f"n = {f.n} instances and k = {f.k} algorithms, ranked within each instance (in brackets).",
         f"A = sum of squared ranks = {rank(f.a)}",
-        f"B = sum of R^2 / n = ({' + '.join(f'{rank(total)}^2' for total in f.rank_sums)}) / {f.n} = {f.b:.3f}",
+        f"B = sum of R^2 / n = ({squares}) / {f.n} = {f.b:.3f}",
         f"C = nk(k + 1)^2 / 4 = {centre}",
         f"T_F = (n - 1)(B - C) / (A - B) = {quotient}"
         + (
@@ -93,15 +94,16 @@ def _signed_rank_steps(c: Comparison, test: SignedRank) -> list[str]:
         "no value is rare enough" if test.critical_t is None else f"at most {test.critical_t} is significant"
     )
     return [
-        f"{test.zeros} zero difference(s) {_ZEROS[settings.zeros]}; n = {n}. Tied sizes share their mean rank.",
+        f"{test.zeros} zero difference(s) {_ZEROS[settings.zeros]}; n = {n}. Ties share their mean rank.",
         f"W = R+ - R- = {rank(test.r_plus)} - {rank(test.r_minus)} = {rank(test.w)}",
         f"Critical W at {settings.alpha:g}, {settings.alternative} = z * sqrt(n(n + 1)(2n + 1) / 6) = "
         f"{two_sided:g} * {root} = {test.critical_w:.2f}{rough}",
         f"Critical W, one-sided = {tabled_z(settings.alpha):g} * {root} = {test.critical_w_one_sided:.2f}",
         f"T = min(R+, R-) = {rank(min(test.r_plus, test.r_minus))}; by the table, {tabled}.",
-        f"Normal approximation: z = W / sqrt(sum of squared ranks) = {test.z:.3f}, p = {p_value(test.p_normal)}",
-        f"{test.method.capitalize()}: P(W <= {rank(test.w)}) = {p_value(test.p_less)} and P(W >= {rank(test.w)}) "
-        f"= {p_value(test.p_greater)}, so p = {p_value(test.p_value)} ({settings.alternative}).",
+        f"Normal approximation: z = W / sqrt(sum of rank^2) = {test.z:.3f}, p = {p_value(test.p_normal)}",
+        f"{test.method.capitalize()}: P(W <= {rank(test.w)}) = {p_value(test.p_less)} and "
+        f"P(W >= {rank(test.w)}) = {p_value(test.p_greater)}, "
+        f"so p = {p_value(test.p_value)} ({settings.alternative}).",
     ]
 
 
@@ -118,8 +120,8 @@ def _rank_sum(c: Comparison, pair: Pair, test: RankSum, columns: tuple[int, int]
     names, values = [pair.a] * test.n_a + [pair.b] * test.n_b, np.concatenate(samples)
     rows = [[names[run], number(values[run], ".10g"), rank(ranks[run])] for run in np.argsort(ranks)]
     steps = [
-        f"R = sum of the ranks of {pair.a} = {rank(test.rank_sum)}, with m = {test.n_a} and n = {test.n_b} runs",
-        f"U = R - m(m + 1) / 2 = {rank(test.u)}, against mn / 2 = {rank(test.n_a * test.n_b / 2)} by chance",
+        f"R = sum of {pair.a}'s ranks = {rank(test.rank_sum)}, with m = {test.n_a} and n = {test.n_b} runs",
+        f"U = R - m(m + 1) / 2 = {rank(test.u)}; chance gives mn / 2 = {rank(test.n_a * test.n_b / 2)}",
         f"{test.method.capitalize()} p = {p_value(test.p_value)} ({c.settings.alternative})",
     ]
     return TextTable(f"Working: rank sum of {label(pair)}", ["Algorithm", "Run", "Rank"], rows, steps)
