@@ -13,6 +13,13 @@ from .composition.replay import replay as replay
 from .composition.scene import Scene as Scene
 from .composition.syntax import generator_named as generator_named
 from .encodings.base import Encoding as Encoding
+from .encodings.evaluated import evaluated as evaluated
+from .encodings.moves.bits import Exchanges as Exchanges
+from .encodings.moves.bits import Flips as Flips
+from .encodings.moves.edits import Edits as Edits
+from .encodings.moves.orders import Insertions as Insertions
+from .encodings.moves.orders import Reversals as Reversals
+from .encodings.moves.orders import Swaps as Swaps
 from .encodings.spaces import Bits as Bits
 from .encodings.spaces import Permutation as Permutation
 from .encodings.spaces import Reals as Reals
@@ -29,6 +36,9 @@ from .errors import HeurxError as HeurxError
 from .errors import InputError as InputError
 from .errors import PluginError as PluginError
 from .errors import PythonSpeedWarning as PythonSpeedWarning
+from .functions.instance import CostFunction as CostFunction
+from .functions.optimize import maximize as maximize
+from .functions.optimize import minimize as minimize
 from .local_search.descent import Descent as Descent
 from .local_search.descent import descent as descent
 from .local_search.hill_climbing import HillClimbing as HillClimbing
@@ -38,6 +48,9 @@ from .local_search.wrapper import Wrapper as Wrapper
 from .options import component as component
 from .options import option as option
 from .protocols.component import Component as Component
+from .protocols.crossover import Crossover as Crossover
+from .protocols.crossover import IncrementalCrossover as IncrementalCrossover
+from .protocols.greedy import GreedyScores as GreedyScores
 from .protocols.neighbourhood import EVERY_SITE as EVERY_SITE
 from .protocols.neighbourhood import Move as Move
 from .protocols.neighbourhood import Neighbourhood as Neighbourhood
@@ -45,8 +58,6 @@ from .protocols.operators import Acceptance as Acceptance
 from .protocols.operators import Change as Change
 from .protocols.operators import Construction as Construction
 from .protocols.operators import Cooling as Cooling
-from .protocols.operators import Crossover as Crossover
-from .protocols.operators import GreedyScores as GreedyScores
 from .protocols.operators import Search as Search
 from .protocols.operators import TabuMemory as TabuMemory
 from .protocols.problem import Assessment as Assessment
@@ -55,3 +66,8 @@ from .protocols.problem import Problem as Problem
 from .protocols.problem import Reference as Reference
 from .protocols.solution import Snapshot as Snapshot
 from .protocols.solution import Solution as Solution
+from .engine.result import Gap as Gap
+from .engine.result import Seconds as Seconds
+from .composition.plan import Stage as Stage
+from .plugins.inventory import describe as describe
+from .plugins.inventory import inventory as inventory

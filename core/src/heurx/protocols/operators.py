@@ -24,28 +24,10 @@ class Acceptance(Protocol):
 
 class Cooling(Protocol):
     def levels(self, initial: float, final: float) -> float:
-        """How many coolings lead from the initial temperature to the final one."""
+        """How many coolings lead from the initial temperature to the final one; 0 leaves it to the search."""
 
     def temperature(self, initial: float, final: float, share: float) -> float:
         """The temperature after this share of those coolings. The share may pass 1."""
-
-
-class Crossover(Protocol):
-    def cross(self, first: Array, second: Array, child: Array, rng: Rng) -> None:
-        """Write into `child` a solution that is valid in the encoding. The parents stay as they are."""
-
-
-class GreedyScores(Protocol):
-    """Builds a solution one element at a time, for randomised greedy constructions."""
-
-    def begin(self, row: Array, rng: Rng) -> None:
-        """Start an empty solution in `row`."""
-
-    def candidates(self, row: Array, elements: Array, scores: Array) -> int:
-        """List what may come next, with scores of which the lowest is greediest; 0 once `row` is complete."""
-
-    def add(self, row: Array, element: int) -> None:
-        """Put one of the listed elements in."""
 
 
 @compiled

@@ -13,7 +13,7 @@ from heurx.encodings.base import Encoding
 from heurx.engine.budget import Budget
 from heurx.errors import InputError
 from heurx.files import read_text, write_atomically
-from heurx.protocols.operators import GreedyScores
+from heurx.protocols.greedy import GreedyScores
 from heurx.protocols.solution import Solution
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 @attrs.frozen
 class Reference:
-    """A value to measure gaps from. Beating an optimum or a bound is an error; a best-known value may fall."""
+    """A value to measure gaps from. Beating an optimum or a bound is an error; a best-known may fall."""
 
     value: float
     kind: Literal["optimum", "best-known", "bound"]

@@ -1,0 +1,22 @@
+"""What a problem tells a randomised greedy construction."""
+
+from typing import Protocol
+
+from heurx.compiler import Array
+from heurx.engine.rng import Rng
+
+
+class GreedyScores(Protocol):
+    """Builds a solution one element at a time, for randomised greedy constructions."""
+
+    def begin(self, row: Array, rng: Rng) -> None:
+        """Start an empty solution in `row`."""
+
+    def candidates(self, row: Array, elements: Array, scores: Array) -> int:
+        """List what may come next, with scores of which the lowest is greediest; 0 once `row` is complete.
+
+        Both arrays have room for as many candidates as `row` has values.
+        """
+
+    def add(self, row: Array, element: int) -> None:
+        """Put one of the listed elements in."""

@@ -1,0 +1,17 @@
+from .algorithm import GeneticAlgorithm as GeneticAlgorithm
+from .breeder import Breeder as Breeder
+from .crossovers.blend import Blend as Blend
+from .crossovers.orders import Order as Order
+from .crossovers.orders import PartiallyMapped as PartiallyMapped
+from .crossovers.positional import OnePoint as OnePoint
+from .crossovers.positional import TwoPoint as TwoPoint
+from .crossovers.positional import Uniform as Uniform
+from .population import Population as Population
+from .protocols import Replacement as Replacement
+from .protocols import Selection as Selection
+from .replacements.diverse import Diverse as Diverse
+from .replacements.generational import Generational as Generational
+from .replacements.steady_state import SteadyState as SteadyState
+from .selections.rank import Rank as Rank
+from .selections.roulette import Roulette as Roulette
+from .selections.tournament import Tournament as Tournament

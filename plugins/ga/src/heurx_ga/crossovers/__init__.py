@@ -1,0 +1,1 @@
+"""Crossovers that need only an encoding."""

@@ -1,0 +1,1 @@
+"""Ways for children to enter the population."""

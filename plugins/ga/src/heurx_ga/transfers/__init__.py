@@ -1,0 +1,1 @@
+"""Breeding with an incremental crossover, where a child costs only what changes."""

@@ -1,0 +1,58 @@
+"""How many members have each attribute, and what a change does to the entropy of those counts."""
+
+import numpy as np
+
+from heurx import Array, Change, Scene, compiled, helper
+
+_MOST_COUNTED = np.iinfo(np.uint16).max
+
+
+@compiled
+class Census:
+    """Sameness is the sum of count * log(count): the population's entropy, negated and scaled.
+
+    `growth[count]` is what it gains as one count rises to `count`. Each worker changes only its own row of
+    `team_counts`, which is `counts`; `agreed` is what all the rows held after they were last pooled.
+    """
+
+    counts: Array
+    team_counts: Array
+    agreed: Array
+    growth: Array
+
+    def sameness_gained(self, change: Change) -> float:
+        counts, growth, gained = self.counts, self.growth, 0.0
+        for index in range(change.adds):
+            gained += growth[np.uint64(counts[np.uint64(change.added[index])]) + np.uint64(1)]
+        for index in range(change.drops):
+            gained -= growth[counts[np.uint64(change.dropped[index])]]
+        return gained
+
+    def record(self, change: Change) -> None:
+        for index in range(change.adds):
+            self.counts[change.added[index]] += 1
+        for index in range(change.drops):
+            self.counts[change.dropped[index]] -= 1
+
+    def clear(self) -> None:
+        for attribute in range(len(self.counts)):
+            self.counts[attribute] = self.agreed[attribute] = 0
+
+    @helper(unchecked=True, inline=False)
+    def pool(self) -> None:
+        """Add up all the workers' changes in `agreed`, while none is making more."""
+        agreed, others = self.agreed, np.uint16(len(self.team_counts) - 1)
+        # The sums wrap around on the way, and come out right.
+        for attribute in range(len(agreed)):
+            agreed[attribute] = np.uint16(0) - others * agreed[attribute]
+        for worker in range(len(self.team_counts)):
+            counts = self.team_counts[worker]
+            for attribute in range(len(agreed)):
+                agreed[attribute] += counts[attribute]
+
+
+def new_census(scene: Scene, attributes: int) -> Census:
+    team_counts = scene.team.shared("counts", lambda: np.zeros((scene.team.size, attributes), np.uint16))
+    counts = np.arange(_MOST_COUNTED + 2.0)
+    growth = np.diff(counts * np.log(np.maximum(counts, 1)), prepend=0.0)
+    return Census(team_counts[scene.teammate.index], team_counts, np.zeros(attributes, np.uint16), growth)

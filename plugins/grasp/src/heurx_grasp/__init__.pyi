@@ -1,0 +1,2 @@
+from .construction import GreedyRandomised as GreedyRandomised
+from .search import Grasp as Grasp

@@ -1,0 +1,37 @@
+"""The greedy randomised adaptive search procedure (Feo and Resende 1995)."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from heurx import Array, Construction, Descent, Run, Scene, Search, compiled, component, descent
+
+
+@component
+class Grasp:
+    """An iteration constructs a solution and descends from it to a local optimum.
+
+    With any construction but `grasp`, this is plain multi-start descent.
+    """
+
+    roles: ClassVar[Mapping[str, str | None]] = {"construction": "grasp", "neighbourhood": None}
+
+    def build(self, scene: Scene) -> Search:
+        return _Restarts(scene.run, scene.part("construction"), descent(scene), scene.instance.encoding.row())
+
+
+@compiled
+class _Restarts:
+    run: Run
+    construction: Construction
+    descent: Descent
+    row: Array
+
+    def search(self) -> None:
+        run, constructed = self.run, True
+        while run.next_iteration():
+            if not constructed:
+                self.construction.construct(self.row, run.rng)
+                run.evaluate(self.row)
+            self.descent.wake_all()
+            self.descent.descend()
+            constructed = False
