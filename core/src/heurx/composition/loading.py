@@ -10,6 +10,7 @@ import attrs
 
 from heurx.compiler import Array, overhead
 from heurx.composition.catalogue import named
+from heurx.composition.own import own_problem
 from heurx.engine.result import Result
 from heurx.errors import InputError
 from heurx.files import read_text
@@ -37,7 +38,7 @@ class Loaded:
 def load(registry: Registry, problem: Any, source: Any, settings: dict[str, Mapping[str, Any]]) -> Loaded:
     """Load an instance. The problem's own options are taken out of `settings`."""
     with overhead():
-        name, configured = named(registry, "heurx_problems", problem, (), "problem")
+        name, configured = own_problem(problem) or named(registry, "heurx_problems", problem, (), "problem")
     configured = configure(configured, {**settings.pop("problem", {}), **settings.pop(name, {})}, name)
     source = os.fspath(source) if isinstance(source, os.PathLike) else source
     began = overhead.clock()

@@ -2,7 +2,27 @@
 
 from heurx.plugins import Entry, hookimpl
 
+_RANDOM, _MOVES = "heurx.encodings.random", "heurx.encodings.neighbourhoods"
+
 
 @hookimpl
 def heurx_constructions() -> list[Entry]:
-    return [Entry("random", "heurx.encodings.random:RandomPermutation", "A random order.", "permutation")]
+    return [
+        Entry("random", f"{_RANDOM}:RandomPermutation", "A random order.", "permutation"),
+        Entry("random", f"{_RANDOM}:RandomBits", "Random bits.", "bits"),
+        Entry("random", f"{_RANDOM}:RandomReals", "Random numbers within the bounds.", "reals"),
+    ]
+
+
+@hookimpl
+def heurx_neighbourhoods() -> list[Entry]:
+    return [
+        Entry("swap", f"{_MOVES}:Swap", "Two items change places.", "permutation"),
+        Entry("insert", f"{_MOVES}:Insert", "One item moves to another place.", "permutation"),
+        Entry("reverse", f"{_MOVES}:Reverse", "A stretch of the order is reversed.", "permutation"),
+        Entry("flip", f"{_MOVES}:Flip", "One bit changes.", "bits"),
+        Entry("exchange", f"{_MOVES}:Exchange", "A 1 and a 0 change places.", "bits"),
+        Entry("step", f"{_MOVES}:Step", "One value changes, by a step of learnt size.", "reals"),
+        Entry("direction", f"{_MOVES}:Direction", "All values change, along learnt directions.", "reals"),
+        Entry("leap", f"{_MOVES}:Leap", "One value changes by a large share of its range.", "reals"),
+    ]

@@ -1,0 +1,40 @@
+"""What the moves of all encodings share."""
+
+from heurx.compiler import Array, compiled
+from heurx.engine.rng import Rng
+from heurx.protocols.neighbourhood import Move, Neighbourhood
+
+
+@compiled
+class Edits(Neighbourhood):
+    """Changes to a row of `values` that can be tried and taken back. A move is one or two numbers in a tuple."""
+
+    values: Array
+
+    def make(self, move: Move) -> None:
+        """Change `values`, and nothing else."""
+        raise NotImplementedError("Edits must define make")
+
+    def unmake(self, move: Move) -> None:
+        """Take back the move that was made last. By default, by making it again."""
+        self.make(move)
+
+    def learn(self, move: Move, delta: float) -> None:
+        """Take note of a move's price, to draw better ones."""
+
+    def apply(self, move: Move) -> None:
+        self.make(move)
+
+    def mutate(self, row: Array, rng: Rng) -> None:
+        self._trade_with(row)
+        self.make(self.mutation(rng))
+        self._trade_with(row)
+
+    def mutation(self, rng: Rng) -> Move:
+        """A random move whose price will never be known."""
+        return self.random_move(rng)
+
+    def _trade_with(self, row: Array) -> None:
+        values = self.values
+        for index in range(len(row)):
+            values[index], row[index] = row[index], values[index]

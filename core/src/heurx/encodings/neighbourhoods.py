@@ -1,0 +1,116 @@
+"""The neighbourhoods that every problem with one of core's encodings has."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from heurx.compiler import Array
+from heurx.composition.scene import Scene
+from heurx.encodings.evaluated import evaluated
+from heurx.encodings.moves.bits import Exchanges, Flips
+from heurx.encodings.moves.directions import Directions
+from heurx.encodings.moves.edits import Edits
+from heurx.encodings.moves.orders import Insertions, Reversals, Swaps
+from heurx.encodings.moves.steps import Steps
+from heurx.encodings.spaces import Reals
+from heurx.engine.rng import Rng
+from heurx.options import component, option
+from heurx.protocols.neighbourhood import Neighbourhood
+from heurx.protocols.problem import Instance
+
+_MOST_VALUES_SHAPED = 200
+
+
+class _Generic:
+    def refusal(self, instance: Instance) -> str | None:
+        return None if instance.encoding.size else "a solution has no values to change"
+
+
+def _priced(scene: Scene, name: str, edits: Callable[[Array], Edits]) -> Neighbourhood:
+    """An instance with a `priced` method has its own way to price these moves."""
+    if hasattr(scene.instance, "priced"):
+        return scene.instance.priced(scene, name, edits)  # type: ignore[no-any-return]
+    return evaluated(scene, edits)
+
+
+@component
+class Swap(_Generic):
+    """Two items change places. It suits costs that depend on where each item is, as in assignment."""
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _priced(scene, "swap", Swaps)
+
+
+@component
+class Insert(_Generic):
+    """One item moves to another place. It suits costs that depend on what comes first, as in scheduling."""
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _priced(scene, "insert", Insertions)
+
+
+@component
+class Reverse(_Generic):
+    """A stretch is reversed. It suits costs that depend on which items are adjacent, as in routing."""
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _priced(scene, "reverse", Reversals)
+
+
+@component
+class Flip(_Generic):
+    """One bit changes."""
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _priced(scene, "flip", Flips)
+
+
+@component
+class Exchange(_Generic):
+    """A 1 and a 0 change places, which keeps the number of ones."""
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _priced(scene, "exchange", Exchanges)
+
+
+@component
+class Step(_Generic):
+    """One value changes. Each learns its own step size, so their scales may differ widely."""
+
+    size: float = option(0.2, "The first step size, as a share of the range.", above=0, maximum=1)
+    leaps: float = option(
+        0.25, "The share of moves that are leaps, to other basins.", minimum=0, maximum=1, tune=(0.0, 0.7)
+    )
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _priced(scene, "step", partial(_steps, scene.instance.encoding, self.size, self.leaps))
+
+
+@component
+class Leap(_Generic):
+    """One value changes by a large share of its range: a perturbation, or a mutation."""
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _priced(scene, "step", partial(_steps, scene.instance.encoding, 1.0, 1.0))
+
+
+@component
+class Direction(_Generic):
+    """All values change at once. The length is learnt, and with up to 200 values so are the directions."""
+
+    size: float = option(0.1, "The first step size, as a share of the range.", above=0, maximum=1)
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _priced(scene, "direction", partial(_directions, scene.instance.encoding, self.size))
+
+
+def _steps(reals: Reals, size: float, leaps: float, values: Array) -> Edits:
+    return Steps(values, reals.low, reals.high, reals.widths(), size * reals.widths(), leaps)
+
+
+def _directions(reals: Reals, length: float, values: Array) -> Edits:
+    shape = np.eye(reals.size if reals.size <= _MOST_VALUES_SHAPED else 0)
+    path, noise, offset, replaced = np.zeros((4, reals.size))
+    bounds = reals.low, reals.high, reals.widths()
+    return Directions(values, *bounds, shape, path, noise, offset, replaced, Rng(np.uint64(0)), length)

@@ -1,0 +1,1 @@
+"""Problems that are only a cost function over an encoding."""

@@ -1,0 +1,129 @@
+"""A cost function over an encoding, as an instance."""
+
+import inspect
+import numbers
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from heurx.compiler import Array
+from heurx.composition.scene import Scene
+from heurx.encodings.base import Encoding
+from heurx.encodings.evaluated import Evaluated, Outcome
+from heurx.encodings.moves.edits import Edits
+from heurx.engine.budget import Budget
+from heurx.engine.provenance import checksum_of
+from heurx.errors import InputError, suggest
+from heurx.functions import calls
+from heurx.functions.calls import Function
+from heurx.functions.penalty import Penalised, Penalty
+from heurx.functions.shortcuts import ConstrainedShortcut, Shortcut
+from heurx.functions.solutions import FEASIBLE_FIRST, Constrained, Measured
+from heurx.protocols.neighbourhood import Neighbourhood
+from heurx.protocols.problem import Assessment, Instance
+from heurx.protocols.solution import Solution
+
+_MOVES_WITH_DELTAS = {
+    "permutation": ("swap", "insert", "reverse"),
+    "bits": ("flip", "exchange"),
+    "reals": ("step",),
+}
+# Other searches compare costs from long ago, or descend until nothing improves; both need a fixed weight.
+_SINGLE_WALKS = ("sa", "tabu", "hill-climbing")
+
+
+class CostFunction(Instance):
+    """An instance made of functions of a solution `x`, a numpy array of int64 or float64.
+
+    `violation(x)` is how far `x` is from feasible; zero or less means that it is. `deltas` maps names of
+    neighbourhoods to functions `(x, *move)` that give the change in `cost`. With `as_list`, plain Python
+    `cost` and `violation` get a list, which is quicker to loop over.
+    """
+
+    assessing_evaluates = True
+
+    def __init__(
+        self,
+        cost: Function,
+        encoding: Encoding,
+        *,
+        maximize: bool = False,
+        violation: Function | None = None,
+        deltas: Mapping[str, Function] | None = None,
+        as_list: bool = False,
+        name: str | None = None,
+    ) -> None:
+        self.cost, self.encoding, self.maximize, self.violation = cost, encoding, maximize, violation
+        self.deltas, self.as_list, self.name = deltas or {}, as_list, name or calls.name_of(cost)
+        self._validate()
+
+    def solution(self) -> Solution:
+        # Wide values, since a sum or product of narrow ones would wrap around in the user's function.
+        row = self.encoding.row()
+        values = row.astype(np.float64 if row.dtype.kind == "f" else np.int64)
+        cost, sign = calls.measure(self.cost, values, self.as_list), -1.0 if self.maximize else 1.0
+        if self.violation is None:
+            return Measured(values, cost, sign)
+        return Constrained(values, cost, sign, calls.measure(self.violation, values, self.as_list))
+
+    def assess(self, row: Array, worked_on: Any) -> Assessment:
+        worked_on.values[:] = row
+        objective = worked_on.function.value()
+        if self.violation is None:
+            return Assessment(objective)
+        violation = worked_on.measure_violation()
+        return Assessment(objective, violation <= 0, {"violation": violation})
+
+    def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
+        generic = self.encoding.defaults(search, budget)
+        return {**generic, "neighbourhood": ",".join(self.deltas)} if self.deltas else generic
+
+    def checksum(self) -> str:
+        """Covers the functions' own code, but not the data that they use."""
+        functions = [self.cost, self.violation, *self.deltas.values()]
+        return checksum_of(repr((self.encoding, self.maximize, [_code_of(f) for f in functions])))
+
+    def priced(self, scene: Scene, name: str, edits: Callable[[Array], Edits]) -> Neighbourhood:
+        """The neighbourhood of some moves, priced by the user's delta if there is one."""
+        solution = scene.solution
+        fields = edits(solution.values), scene.run, Outcome(), Outcome()
+        moves = Evaluated(*fields)
+        if name in self.deltas:
+            shortcut = (*fields, calls.delta(self.deltas[name], solution.values), solution.sign)
+            moves = (
+                Shortcut(*shortcut) if self.violation is None else ConstrainedShortcut(*shortcut, solution)
+            )
+        if self.violation is None:
+            return moves
+        adaptive = scene.stage.name in _SINGLE_WALKS
+        scene.on_begin(lambda: setattr(solution, "weight", 0.0 if adaptive else FEASIBLE_FIRST))
+        if not adaptive:
+            return moves
+        period = max(10, self.encoding.size)
+        key = f"penalty {scene.teammate.index}"
+        return Penalised(moves, scene.team.shared(key, lambda: Penalty(scene.run, solution, period)))
+
+    def _validate(self) -> None:
+        if not isinstance(self.encoding, Encoding) or self.encoding.size == 0:
+            raise InputError(
+                f"solutions cannot be {self.encoding!r:.60}",
+                "give heurx.Permutation(n), heurx.Bits(n) or heurx.Reals(n, low, high), with n at least 1",
+            )
+        known = _MOVES_WITH_DELTAS.get(self.encoding.name, ())
+        if not isinstance(self.deltas, Mapping):
+            raise InputError("deltas must say which move each prices", "write deltas={'swap': function}")
+        for name in self.deltas.keys() - set(known):
+            raise InputError(f"no move on {self.encoding.name} is called {name!r}", suggest(name, known))
+        optional = {} if self.violation is None else {"violation": self.violation}
+        for label, function in {"cost": self.cost, **optional, **self.deltas}.items():
+            if not callable(function):
+                raise InputError(f"{label} cannot be {function!r:.60}", "give a function of a solution")
+
+
+def _code_of(function: Any) -> object:
+    source = getattr(function, "py_func", function)
+    if not inspect.isfunction(source):
+        return type(source).__name__
+    code = source.__code__
+    return code.co_code, code.co_names, [c for c in code.co_consts if isinstance(c, numbers.Number)]

@@ -1,0 +1,58 @@
+"""Moves priced by a delta function of the user's, in place of a full evaluation."""
+
+import math
+
+from heurx.compiler import compiled
+from heurx.encodings.evaluated import Evaluated
+from heurx.functions.calls import Delta
+from heurx.functions.solutions import Constrained
+from heurx.protocols.neighbourhood import Move
+
+
+@compiled
+class Shortcut(Evaluated):
+    """A delta cannot lead away from an infinite cost, so from there moves are evaluated in full."""
+
+    function: Delta
+    sign: float
+
+    def delta(self, move: Move) -> float:
+        if not math.isfinite(self.run.solution.cost):
+            return self.delta_in_full(move)
+        self.cost_before = self.run.solution.cost
+        delta = self.sign * self.function.of(move) + self._penalty_change(move)
+        self.inner.learn(move, delta)
+        return delta
+
+    def apply(self, move: Move) -> None:
+        if math.isfinite(self.cost_before) and self._stays_feasible(move):
+            self.inner.apply(move)
+        else:
+            self.apply_in_full(move)
+
+    def _penalty_change(self, move: Move) -> float:
+        return 0.0
+
+    def _stays_feasible(self, move: Move) -> bool:
+        return True
+
+
+@compiled
+class ConstrainedShortcut(Shortcut):
+    """The violation is measured in full. So is the cost of a move made with a penalty, which would round it."""
+
+    solution: Constrained
+
+    def _penalty_change(self, move: Move) -> float:
+        self.latest.note((math.nan,), math.inf, self._violation_after(move))
+        self.cheapest.note((math.nan,), math.inf, 0.0)
+        return self.solution.weight * (self.latest.violation - self.solution.violation)
+
+    def _stays_feasible(self, move: Move) -> bool:
+        return self.solution.violation == 0 and self._violation_after(move) == 0
+
+    def _violation_after(self, move: Move) -> float:
+        self.inner.make(move)
+        violation = self.solution.measure_violation()
+        self.inner.unmake(move)
+        return violation
