@@ -9,6 +9,7 @@ from .compiler import present as present
 from .compiler import state as state
 from .composition.composition import Composition as Composition
 from .composition.composition import compose as compose
+from .composition.plan import Stage as Stage
 from .composition.replay import replay as replay
 from .composition.scene import Scene as Scene
 from .composition.syntax import generator_named as generator_named
@@ -26,7 +27,9 @@ from .encodings.spaces import Reals as Reals
 from .engine.budget import Budget as Budget
 from .engine.progress import Progress as Progress
 from .engine.provenance import checksum_of as checksum_of
+from .engine.result import Gap as Gap
 from .engine.result import Result as Result
+from .engine.result import Seconds as Seconds
 from .engine.rng import Rng as Rng
 from .engine.run import Run as Run
 from .engine.team import Teammate as Teammate
@@ -47,6 +50,8 @@ from .local_search.sampled import enumerable as enumerable
 from .local_search.wrapper import Wrapper as Wrapper
 from .options import component as component
 from .options import option as option
+from .plugins.inventory import describe as describe
+from .plugins.inventory import inventory as inventory
 from .protocols.component import Component as Component
 from .protocols.crossover import Crossover as Crossover
 from .protocols.crossover import IncrementalCrossover as IncrementalCrossover
@@ -66,8 +71,3 @@ from .protocols.problem import Problem as Problem
 from .protocols.problem import Reference as Reference
 from .protocols.solution import Snapshot as Snapshot
 from .protocols.solution import Solution as Solution
-from .engine.result import Gap as Gap
-from .engine.result import Seconds as Seconds
-from .composition.plan import Stage as Stage
-from .plugins.inventory import describe as describe
-from .plugins.inventory import inventory as inventory

@@ -104,14 +104,16 @@ def values_of(configured: object) -> dict[str, Any]:
 
 
 def configure(configured: T, settings: Mapping[str, object], label: str) -> T:
-    """A copy with some options changed. Errors call the component `label`."""
+    """A copy with some options changed. Errors call the component `label`, or without one name a flag."""
     known = options_of(type(configured))
     changes = {}
     for written, value in settings.items():
         name = written.replace("-", "_")
         if name not in known:
             raise InputError(f"{label} has no option {written!r}", suggest(name, known))
-        changes[name] = attrs.evolve(known[name], name=f"{label}.{name}").parse(value)
+        changes[name] = attrs.evolve(
+            known[name], name=f"{label}.{name}" if label else f"--{name.replace('_', '-')}"
+        ).parse(value)
     return attrs.evolve(configured, **changes) if changes else configured  # type: ignore[misc]
 
 

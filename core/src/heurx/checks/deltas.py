@@ -32,7 +32,7 @@ class _Checked(Wrapper):
         self.inner.apply(move)
         kept = solution.cost
         new = solution.evaluate()
-        # A penalty may be reweighed by any move, so an infeasible solution answers only for the cost it keeps.
+        # A penalty may be reweighed by any move, so an infeasible solution answers only for its cost.
         reported = delta if violation == 0 and solution.violation == 0 else kept - old
         if not abs(new - old - reported) <= self.precision * max(1.0, abs(old), abs(new)):
             self._fail(move, reported, old, new)

@@ -20,7 +20,8 @@ def named(registry: Registry, hook: str, choice: Any, fits: Sequence[str], role:
         )
     for found in registry.entries(hook):
         module, _, attribute = found.entry.target.partition(":")
-        if getattr(sys.modules.get(module), attribute, None) is type(configured):
+        same_name = attribute == type(configured).__name__
+        if same_name and getattr(sys.modules.get(module), attribute, None) is type(configured):
             if fits and found.entry.fits not in (*fits, None):
                 raise InputError(f"the {role} {found.entry.name!r} is for {found.entry.fits} problems only")
             return found.entry.name, configured

@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 
 from heurx.compiler import overhead
-from heurx.composition.description import describe, replay_data
+from heurx.composition.description import counts, describe, replay_data
 from heurx.composition.loading import Loaded, load, starting_row
 from heurx.composition.plan import Stage
 from heurx.composition.planner import Planner, Settings, grouped
@@ -51,6 +51,12 @@ class Composition:
         planner = Planner(self.registry, self.loaded.name, self.instance, self.chosen, self.settings)
         with overhead():
             return planner.plan(self.search, (budget or Budget()).or_default())
+
+    def validate(self, budget: Budget | None = None) -> None:
+        """Raise any error that `run` would raise before it starts to search."""
+        budget = (budget or Budget()).or_default()
+        orders = Orders(budget=budget, seed=0, workers=1, start=None, check=False)
+        Conductor(self.instance, self.plan(budget), orders, None, 0.0).build()
 
     def run(
         self,
@@ -117,6 +123,7 @@ class Composition:
                 to_best=verdict.seconds_to_best,
                 total=finished + compiling,
             ),
+            counts=counts(conductor),
             composition=describe(loaded, conductor),
             environment=environment(self.registry),
             trace=verdict.trace,

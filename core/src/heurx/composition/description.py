@@ -1,5 +1,7 @@
 """The two accounts that a result gives of its run: one for people to read, one to replay it from."""
 
+import itertools
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -34,6 +36,14 @@ def describe(loaded: Loaded, conductor: Conductor) -> dict[str, Any]:
         "budget": values_of(orders.budget),
         "workers": {"count": orders.workers, "method": "; ".join(methods) if orders.workers > 1 else None},
     }
+
+
+def counts(conductor: Conductor) -> dict[str, int]:
+    """The searches' own counts, summed over the workers."""
+    totals: Counter[str] = Counter()
+    for scene in itertools.chain(*conductor.scenes):
+        totals.update({name: read() for name, read in scene.counters.items()})
+    return dict(totals)
 
 
 def replay_data(loaded: Loaded, conductor: Conductor) -> dict[str, Any]:

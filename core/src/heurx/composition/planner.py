@@ -84,7 +84,8 @@ class Planner:
             raise PluginError(f"a component asks for the role {role!r}, which no plugin registers")
         if self.registry.roles[role].hook == _NEIGHBOURHOODS:
             fallback = fallback or defaults.get("neighbourhood")
-        return defaults.get(role) or fallback
+        # A search that names its construction, as GRASP does, is defined by it.
+        return fallback if role == "construction" and fallback else defaults.get(role) or fallback
 
     def _fill(self, role: str, default: Any, presets: Settings) -> tuple[Choice, ...]:
         hook = self.registry.roles[role].hook

@@ -26,6 +26,7 @@ class Scene:
         self.instance, self.stage, self.run, self.budget = instance, stage, run, budget
         self.solution: Any = run.solution
         self.rng, self.teammate, self.team = run.rng, teammate, teammate.team
+        self.counters: dict[str, Callable[[], int]] = {}
         self._check = check
         self._parts: dict[str, Any] = {}
         self._resolved: dict[int, dict[str, Any]] = {}
@@ -57,6 +58,10 @@ class Scene:
         A function stands for a value that is only known once the search has run.
         """
         self._resolved.setdefault(id(component), {}).update(values)
+
+    def count(self, **counters: Callable[[], int]) -> None:
+        """Report counts of the search's own, which are read once it has run."""
+        self.counters |= {f"{self.stage.name}.{name}": read for name, read in counters.items()}
 
     def on_begin(self, action: Callable[[], None]) -> None:
         """Do something when this search's turn in a chain comes; all parts are built before the first."""

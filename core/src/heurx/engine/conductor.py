@@ -60,6 +60,10 @@ class Conductor:
     def leader(self) -> Worker:
         return min(self.workers, key=Worker.rank)
 
+    def build(self) -> list[list[Any]]:
+        """All searches are built first, so that a pairing which cannot work is refused before any runs."""
+        return [[scene.part("search") for scene in scenes] for scenes in self.scenes]
+
     def conduct(self) -> None:
         announce = partial(self._observe, "compiling")
         overhead.on_compile.append(announce)
@@ -84,8 +88,7 @@ class Conductor:
         ]
 
     def _perform(self) -> None:
-        # All is built first, so that a pairing which cannot work is refused before any time is spent.
-        searches = [[scene.part("search") for scene in scenes] for scenes in self.scenes]
+        searches = self.build()
         for name in sorted({type(part).__name__ for stage in searches for part in python_parts(stage[0])}):
             warnings.warn(
                 f"{name} is not compiled, so it and its callers run in Python", PythonSpeedWarning, 1

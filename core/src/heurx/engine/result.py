@@ -49,6 +49,7 @@ class Result:
     evaluations: int
     stop_reason: str
     seconds: Seconds
+    counts: Mapping[str, int] = attrs.field(factory=dict)
     composition: Mapping[str, Any] = attrs.field(repr=False)
     environment: Mapping[str, Any] = attrs.field(repr=False)
     trace: Mapping[str, list[Any]] = attrs.field(repr=False)

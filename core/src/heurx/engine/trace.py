@@ -7,7 +7,8 @@ import numpy as np
 
 from heurx.compiler import Array, compiled, state
 
-_SAMPLES = 256
+# Thinning by two would sample a cycle of two or four moves at one phase, and show it as frozen.
+_SAMPLES, _THINNING = 300, 3
 # Improvements within 4% of each other's evaluation counts share a row, so 2**63 of them fit in these.
 _SPACING, _IMPROVEMENTS = 1.04, 1200
 COLUMNS = ("seconds", "iterations", "evaluations", "current", "best")
@@ -27,11 +28,11 @@ class Trace:
 
     def sample(self, iterations: int, evaluations: int, current: float, best: float) -> None:
         if self.sampled == len(self.samples):
-            self.sampled //= 2
-            self.stride *= 2
+            self.sampled //= _THINNING
+            self.stride *= _THINNING
             for row in range(self.sampled):
                 for column in range(4):
-                    self.samples[row, column] = self.samples[2 * row, column]
+                    self.samples[row, column] = self.samples[_THINNING * row, column]
         self._write(self.samples, self.sampled, iterations, evaluations, current, best)
         self.sampled += 1
         self.next_sample = iterations + self.stride

@@ -64,6 +64,12 @@ class Mix(Neighbourhood):
             return self.first.dropped(present(move[0]), out)
         return self.second.dropped(present(move[1]), out)
 
+    def mutate(self, row: Array, rng: Rng) -> None:
+        if rng.unit() < self.first_share:
+            self.first.mutate(row, rng)
+        else:
+            self.second.mutate(row, rng)
+
     @in_python
     def width(self) -> int:
         return max(self.first.width(), self.second.width())

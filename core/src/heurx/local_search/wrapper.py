@@ -38,6 +38,9 @@ class Wrapper(Neighbourhood):
     def dropped(self, move: Move, out: Array) -> int:
         return self.inner.dropped(move, out)
 
+    def mutate(self, row: Array, rng: Rng) -> None:
+        self.inner.mutate(row, rng)
+
     @in_python
     def width(self) -> int:
         return self.inner.width()

@@ -78,7 +78,12 @@ class Registry:
                 raise PluginError(_clash(found), "uninstall one of them, or rename its entry")
             if found:
                 return found[0]
-        raise self._missing(hook, name, fits, label)
+        known = [found.entry.name for found in self.entries(hook, fits)]
+        if others := sorted({str(r.entry.fits) for r in self.entries(hook) if r.entry.name == name}):
+            raise InputError(
+                f"the {label} {name!r} is for {' or '.join(others)} problems only", suggest("", known)
+            )
+        raise self.missing(name, known, label)
 
     def clashes(self) -> list[str]:
         """A sentence for each name that is registered twice."""
@@ -128,10 +133,8 @@ class Registry:
         for hook, items in offered.items():
             self.hooks[hook] += [Registered(entry, plugin) for entry in items]
 
-    def _missing(self, hook: str, name: str, fits: Sequence[str], label: str) -> Exception:
-        fix = suggest(name, (found.entry.name for found in self.entries(hook, fits)))
-        if others := sorted({str(r.entry.fits) for r in self.entries(hook) if r.entry.name == name}):
-            return InputError(f"the {label} {name!r} is for {' or '.join(others)} problems only", fix)
+    def missing(self, name: str, known: Sequence[str], label: str) -> Exception:
+        """The error for a name that is not registered: a plugin is broken or absent, or it is misspelt."""
         folder = bundled.folder_of(name)
         failed = [plugin for plugin in self.plugins if plugin.error]
         for plugin in failed:
@@ -146,7 +149,7 @@ class Registry:
                 f"in a checkout of heurx, run: pip install ./core ./plugins/{folder}",
             )
         broken = "".join(f"\n{plugin.distribution} failed to load: {plugin.error}" for plugin in failed)
-        return InputError(f"there is no {label} {name!r}{broken}", fix)
+        return InputError(f"there is no {label} {name!r}{broken}", suggest(name, known))
 
 
 @cache

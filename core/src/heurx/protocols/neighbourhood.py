@@ -53,6 +53,9 @@ class Neighbourhood:
         """The attributes that the move takes out of the solution."""
         return 0
 
+    def mutate(self, row: Array, rng: Rng) -> None:
+        """Make a random move on a row, unpriced, so that a mutated child costs only one evaluation."""
+
     @in_python
     def width(self) -> int:
         """The most that `touched`, `added` or `dropped` ever write."""

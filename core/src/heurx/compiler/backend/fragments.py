@@ -49,10 +49,18 @@ class Program(_Unoptimised):
                 function.is_declaration or function.name in self._exported
             ):
                 function.linkage = binding.Linkage.internal
-        # The first round inlines and then prunes reference counts, which frees the second to vectorise.
-        for settings in ({"opt": 1, "loop_vectorize": False}, {}):
-            passes, builder = self._codegen._module_pass_manager(**settings)
-            passes.run(self._final_module, builder)
+        self._inline_and_prune()
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+    def _inline_and_prune(self) -> None:
+        """Reference counts must be gone, and loops not yet unrolled, for the full round to vectorise."""
+        tuning = binding.create_pipeline_tuning_options(speed_level=1)
+        tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
+        builder = binding.create_pass_builder(self._codegen._tm, tuning)
+        passes = builder.getModulePassManager()
+        passes.add_refprune_pass()
+        passes.run(self._final_module, builder)
 
 
 def compile_into(library_class: type, function: Any, argument_types: Any, **switches: Any) -> Any:

@@ -1,0 +1,1 @@
+"""The command line. Commands register through a hook, and are imported only when they are used."""

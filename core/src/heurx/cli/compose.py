@@ -1,0 +1,108 @@
+"""`heurx compose`."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import click
+
+import heurx
+from heurx.cli.output import Outputs, output_options
+from heurx.engine.budget import Budget
+from heurx.errors import InputError
+from heurx.options import configure, options_of, values_of
+from heurx.plugins import installed
+
+_ROLE = "role_"
+
+
+class _ComposeCommand(click.Command):
+    """Has an option for each role that any plugin registers, and for each limit of a budget."""
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        if "heurx.options" not in ctx.meta:
+            roles = [
+                click.Option([f"--{name}", _ROLE + name.replace("-", "_")], metavar="NAME", help=role.summary)
+                for name, role in installed().roles.items()
+            ]
+            limits = [
+                click.Option([f"--{name.replace('_', '-')}"], metavar="N", help=limit.help)
+                for name, limit in options_of(Budget).items()
+            ]
+            own = super().get_params(ctx)
+            ctx.meta["heurx.options"] = [*own[:2], *roles, *own[2:4], *limits, *own[4:]]
+        return list(ctx.meta["heurx.options"])
+
+
+@click.command("compose", cls=_ComposeCommand)
+@click.option("--problem", metavar="NAME", help="A registered problem, or FILE.py:NAME.")
+@click.option("--instance", metavar="FILE", help="A file or a generator; by default, the built-in one.")
+@click.option("--set", "settings", metavar="ROLE.OPTION=VALUE", multiple=True, help="See `heurx describe`.")
+@click.option("--config", type=click.Path(path_type=Path), help="A TOML file of roles and options.")
+@click.option("--seed", type=int, help="Fixes every random choice; by default, a new one.")
+@click.option("--start", metavar="FILE", help="A solution or run file to start from.")
+@click.option("--workers", type=int, default=1, show_default=True, help="Cores to use.")
+@click.option("--check", is_flag=True, help="Verify every delta by full evaluation; slow.")
+@click.option("--save-solution", type=click.Path(path_type=Path), help="Write it in the problem's format.")
+@click.option("--plot", type=click.Path(path_type=Path), help="Draw the run, as PNG, SVG or PDF.")
+@output_options
+def command(
+    problem: str | None,
+    instance: str | None,
+    settings: tuple[str, ...],
+    config: Path | None,
+    save_solution: Path | None,
+    plot: Path | None,
+    as_json: bool,
+    quiet: bool,
+    output: Path | None,
+    **given: Any,
+) -> None:
+    """Join a problem to a search, and run it.
+
+    A role that is left out gets a default that suits the problem and the search. With no limit, the run
+    takes a few seconds. Ctrl-C ends it early, with the best solution so far.
+    """
+    limits = {name: value for name in options_of(Budget) if (value := given.pop(name)) is not None}
+    budget = configure(Budget(), limits, "")
+    roles = {name.removeprefix(_ROLE): given.pop(name) for name in list(given) if name.startswith(_ROLE)}
+    chosen = {name: value for name, value in {"problem": problem, **roles}.items() if value is not None}
+    stored = _read_config(config) if config else {}
+    arguments = stored | chosen | {"options": stored.get("options", {}) | dict(map(_setting, settings))}
+    if "problem" not in arguments:
+        problems = ", ".join(found.entry.name for found in installed().entries("heurx_problems"))
+        raise InputError("no problem is given", f"add --problem, with one of {problems or 'your own'}")
+    outputs = Outputs(as_json, quiet, output, save_solution, plot)
+    outputs.check(inputs=[instance, config])
+    composition = heurx.compose(**arguments | {"instance": instance})
+    with outputs.progress() as observer:
+        result = composition.run(**values_of(budget), **given, observer=observer)
+    outputs.deliver(result, composition)
+
+
+def _setting(written: str) -> tuple[str, str]:
+    key, equals, value = written.partition("=")
+    if not equals:
+        raise InputError(f"--set {written} has no value", "write ROLE.OPTION=VALUE, as in cooling.rate=0.95")
+    return key, value
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    from heurx.files import read_text
+
+    try:
+        stored = {key.replace("-", "_"): value for key, value in tomllib.loads(read_text(path)).items()}
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: {error}", "give a TOML file of roles and an [options] table") from None
+    stored.pop("format_version", None)
+    known = {"problem", *(role.replace("-", "_") for role in installed().roles)}
+    for key, value in stored.items():
+        if not (isinstance(value, dict) if key == "options" else key in known and isinstance(value, str)):
+            raise InputError(
+                f"{path}: {key} = {value!r} is not a role with a name", "see `heurx compose --help`"
+            )
+    if ".py:" in stored.get("problem", "") and not click.get_current_context().params["problem"]:
+        raise InputError(
+            f"{path} names a Python file, which a data file may not run", "give it with --problem"
+        )
+    return stored
