@@ -1,0 +1,14 @@
+from .constructions.greedy_edge import GreedyEdge as GreedyEdge
+from .constructions.nearest_neighbour import NearestNeighbour as NearestNeighbour
+from .moves.base import OnCandidates as OnCandidates
+from .moves.base import TourMoves as TourMoves
+from .moves.base import listed as listed
+from .moves.or_opt import OrOpt as OrOpt
+from .moves.swap import AdjacentSwap as AdjacentSwap
+from .moves.swap import Swap as Swap
+from .moves.two_opt import TwoOpt as TwoOpt
+from .problem import Tsp as Tsp
+from .problem import TspInstance as TspInstance
+from .tours.metrics import BACKWARD as BACKWARD
+from .tours.metrics import FORWARD as FORWARD
+from .tours.tour import Tour as Tour

@@ -1,0 +1,58 @@
+"""2-opt (Croes 1958)."""
+
+import math
+from typing import TYPE_CHECKING, TypeAlias
+
+from heurx import Array, Scene, compiled, component
+
+from ..tours.metrics import FORWARD
+from .base import OnCandidates, TourMoves, direction_of, listed
+
+if TYPE_CHECKING:
+    from ..problem import TspInstance
+
+Exchange: TypeAlias = tuple[int, int, int, int]
+
+
+@component
+class TwoOpt(OnCandidates):
+    """Replaces the edges a-b and c-d by a-c and b-d, which reverses the path from b to c."""
+
+    def refusal(self, instance: "TspInstance") -> str | None:
+        if not instance.cities.symmetric:
+            return "it reverses a path, and the distances are asymmetric"
+        return super().refusal(instance)
+
+    def build(self, scene: Scene) -> "_Exchanges":
+        return _Exchanges(scene.solution, scene.instance.candidates(self.candidates))
+
+
+@compiled
+class _Exchanges(TourMoves):
+    candidates: Array
+
+    def moves_at(self, site: int) -> int:
+        return 2 * int(self.candidates.shape[1])
+
+    def move_at(self, site: int, index: int) -> Exchange:
+        candidate, direction = self.candidates[site, index >> 1] + 0, direction_of(index)
+        return site, self.tour.beside(site, direction), candidate, self.tour.beside(candidate, direction)
+
+    def delta(self, move: Exchange) -> float:
+        (a, b, c, d), tour = move, self.tour
+        delta = (tour.distance(a, c) + tour.distance(b, d)) - (tour.distance(a, b) + tour.distance(c, d))
+        return math.inf if (b == c) | (a == d) else delta
+
+    def apply(self, move: Exchange) -> None:
+        self.tour.exchange(move[0], move[1], move[2])
+
+    def touched(self, move: Exchange, out: Array) -> int:
+        return listed(out, move)
+
+    def added(self, move: Exchange, out: Array) -> int:
+        a, b, c, d = move
+        return listed(out, (self.tour.edge(a, c, FORWARD), self.tour.edge(b, d, FORWARD)))
+
+    def dropped(self, move: Exchange, out: Array) -> int:
+        a, b, c, d = move
+        return listed(out, (self.tour.edge(a, b, FORWARD), self.tour.edge(c, d, FORWARD)))

@@ -1,0 +1,39 @@
+"""What this distribution registers."""
+
+from heurx.plugins import Entry, hookimpl
+
+
+def _for_tours(name: str, target: str, summary: str) -> Entry:
+    return Entry(name, f"heurx_tsp.{target}", summary, fits="tsp")
+
+
+@hookimpl
+def heurx_problems() -> list[Entry]:
+    return [Entry("tsp", "heurx_tsp.problem:Tsp", "The shortest tour through every city.")]
+
+
+@hookimpl
+def heurx_neighbourhoods() -> list[Entry]:
+    return [
+        _for_tours("adjacent-swap", "moves.swap:AdjacentSwap", "Swaps two consecutive cities."),
+        _for_tours("swap", "moves.swap:Swap", "Swaps two cities."),
+        _for_tours("two-opt", "moves.two_opt:TwoOpt", "Replaces two edges, reversing a path."),
+        _for_tours("or-opt", "moves.or_opt:OrOpt", "Moves a short path elsewhere."),
+    ]
+
+
+@hookimpl
+def heurx_constructions() -> list[Entry]:
+    return [
+        _for_tours(
+            "nearest-neighbour",
+            "constructions.nearest_neighbour:NearestNeighbour",
+            "Goes to the nearest city.",
+        ),
+        _for_tours("greedy-edge", "constructions.greedy_edge:GreedyEdge", "Takes the shortest edges first."),
+    ]
+
+
+@hookimpl
+def heurx_plots() -> list[Entry]:
+    return [_for_tours("tour", "picture:draw", "The tour on the map.")]

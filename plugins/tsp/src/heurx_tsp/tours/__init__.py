@@ -1,0 +1,1 @@
+"""The compiled side of an instance: metrics, and the tour that moves work on."""
