@@ -1,0 +1,9 @@
+from .acceptance.great_deluge import GreatDeluge as GreatDeluge
+from .acceptance.late_acceptance import LateAcceptance as LateAcceptance
+from .acceptance.metropolis import Metropolis as Metropolis
+from .acceptance.threshold import Threshold as Threshold
+from .annealing import Annealing as Annealing
+from .cooling.geometric import Geometric as Geometric
+from .cooling.linear import Linear as Linear
+from .cooling.logarithmic import Logarithmic as Logarithmic
+from .cooling.lundy_mees import LundyMees as LundyMees

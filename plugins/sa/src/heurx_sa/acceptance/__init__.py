@@ -1,0 +1,1 @@
+"""Acceptance criteria: whether to go to a dearer solution."""

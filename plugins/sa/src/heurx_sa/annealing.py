@@ -1,0 +1,91 @@
+"""Simulated annealing."""
+
+import math
+from collections.abc import Mapping
+from typing import ClassVar
+
+import numpy as np
+
+from heurx import Acceptance, InputError, Neighbourhood, Run, Scene, compiled, component, option
+
+from .calibration import Calibration
+from .thermostat import NoTemperature, Thermostat
+
+_CALIBRATION_SAMPLE, _CALIBRATION_MOVES_PER_VALUE = 2000, 20
+_AUTOMATIC = -1.0
+
+
+@component
+class Annealing:
+    """Draws a neighbour and goes to it if the acceptance criterion agrees. Returns the best solution seen.
+
+    By default the temperatures come from sampled moves, and the coolings are spread over the budget.
+    Given iterations per temperature, a final temperature and a schedule with its own pace (such as a
+    geometric rate), it is the textbook method and ends below the final temperature.
+    """
+
+    roles: ClassVar[Mapping[str, str | None]] = {"neighbourhood": None, "acceptance": "metropolis"}
+
+    initial_temperature: float | None = option(None, "By default, from initial_acceptance.", minimum=0)
+    final_temperature: float | None = option(None, "By default, from cooling_range.", minimum=0)
+    initial_acceptance: float = option(
+        0.2, "The share of uphill moves accepted at first.", above=0, below=1, tune=(0.001, 0.8), log=True
+    )
+    cooling_range: float = option(
+        100.0, "The initial temperature over the final one.", minimum=1, tune=(2, 10**4), log=True
+    )
+    iterations_per_temperature: int | None = option(None, "By default, from the budget.", minimum=1)
+    reheat_after: int = option(0, "Coolings without improvement before reheating; 0 is never.", minimum=0)
+    reheat_to: float = option(0.5, "The share of the initial temperature to reheat to.", above=0, maximum=1)
+
+    def build(self, scene: Scene) -> "_Walk":
+        thermostat = self._thermostat(scene) if scene.has("cooling") else NoTemperature()
+        return _Walk(scene.run, scene.part("neighbourhood"), scene.part("acceptance"), thermostat)
+
+    def _thermostat(self, scene: Scene) -> Thermostat:
+        initial, final = self.initial_temperature, self.final_temperature
+        if initial is not None and final is not None and final > initial:
+            raise InputError(
+                f"search.final_temperature, {final}, is above the initial one, {initial}", "lower it"
+            )
+        moves = 2 * _CALIBRATION_SAMPLE + _CALIBRATION_MOVES_PER_VALUE * scene.instance.encoding.size
+        uphill, neighbourhood = np.zeros(_CALIBRATION_SAMPLE), scene.part("neighbourhood")
+        thermostat = Thermostat(
+            run=scene.run,
+            cooling=scene.part("cooling"),
+            calibration=Calibration(scene.run, neighbourhood, uphill, moves, self.initial_acceptance),
+            initial=_AUTOMATIC if initial is None else initial,
+            final=_AUTOMATIC if final is None else final,
+            cooling_range=self.cooling_range,
+            hold=self.iterations_per_temperature or 0,
+            reheat_after=self.reheat_after,
+            reheat_to=self.reheat_to,
+            stops_when_cold=final is not None,
+        )
+        scene.resolve(
+            self,
+            initial_temperature=lambda: max(0.0, thermostat.initial),
+            final_temperature=lambda: max(0.0, thermostat.final),
+        )
+        scene.count(reheats=lambda: thermostat.reheats)
+        return thermostat
+
+
+@compiled
+class _Walk:
+    run: Run
+    neighbourhood: Neighbourhood
+    acceptance: Acceptance
+    thermostat: Thermostat | NoTemperature
+
+    def search(self) -> None:
+        run, neighbourhood, thermostat = self.run, self.neighbourhood, self.thermostat
+        thermostat.begin()
+        while run.next_iteration():
+            move = neighbourhood.random_move(run.rng)
+            delta = run.price(neighbourhood, move)
+            accepted = self.acceptance.accept(run.solution.cost, delta, thermostat.temperature, run.rng)
+            if accepted and delta < math.inf:
+                run.apply(neighbourhood, move, delta)
+            if not thermostat.tick():
+                return

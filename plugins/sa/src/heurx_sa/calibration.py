@@ -1,0 +1,53 @@
+"""Finds the scale of an instance's costs, so that users need give no temperatures."""
+
+import math
+
+import numpy as np
+
+from heurx import Array, Neighbourhood, Run, compiled, helper, in_python, state
+
+_MOST_OF_THE_BUDGET = 0.03
+
+
+@compiled
+class Calibration:
+    """A short walk at temperature 0. Its last uphill deltas are like those that annealing will meet."""
+
+    run: Run
+    neighbourhood: Neighbourhood
+    uphill: Array
+    moves: int
+    acceptance: float
+    seen: int = state(0)
+
+    @helper(inline=False)
+    def temperature(self) -> float:
+        run, neighbourhood = self.run, self.neighbourhood
+        for _ in range(self.moves):
+            if (self.seen and run.progress() > _MOST_OF_THE_BUDGET) or not run.next_iteration():
+                break
+            move = neighbourhood.random_move(run.rng)
+            delta = run.price(neighbourhood, move)
+            if run.improves(delta):
+                run.apply(neighbourhood, move, delta)
+            elif run.improves(-delta) and delta < math.inf:
+                self.uphill[self.seen % len(self.uphill)] = delta
+                self.seen += 1
+        return self._solve()
+
+    @in_python
+    def _solve(self) -> float:
+        return temperature_accepting(self.uphill[: self.seen], self.acceptance)
+
+
+def temperature_accepting(uphill: Array, share: float) -> float:
+    """The temperature at which the Metropolis rule accepts this share of the deltas; 0 if there are none."""
+    if not len(uphill):
+        return 0.0
+    low, high = (math.log(delta) - math.log(-math.log(share)) for delta in (uphill.min(), uphill.max()))
+    with np.errstate(over="ignore"):
+        while high - low > 0.01:
+            middle = (low + high) / 2
+            too_hot = np.exp(-uphill / np.exp(middle)).mean() > share
+            low, high = (low, middle) if too_hot else (middle, high)
+        return float(np.exp((low + high) / 2))

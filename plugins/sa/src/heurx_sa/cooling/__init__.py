@@ -1,0 +1,1 @@
+"""Cooling schedules: curves from the initial temperature to the final one."""

@@ -1,0 +1,91 @@
+"""Decides when to cool and when to reheat; the cooling schedule says by how much."""
+
+import math
+
+from heurx import Cooling, Run, compiled, helper, state
+
+from .calibration import Calibration
+
+_SMALL_STEPS = 1000.0
+# A final temperature of 0 would leave most curves undefined.
+_COLDEST = 1e-12
+
+
+@compiled
+class NoTemperature:
+    """For acceptance criteria that use none."""
+
+    temperature: float = state(0.0)
+
+    def begin(self) -> None:
+        pass
+
+    def tick(self) -> bool:
+        return True
+
+
+@compiled
+class Thermostat:
+    """Temperatures below 0 are to be found by calibration; a `hold` of 0 spreads the coolings over the budget."""
+
+    run: Run
+    cooling: Cooling
+    calibration: Calibration
+    initial: float
+    final: float
+    cooling_range: float
+    hold: int
+    reheat_after: int
+    reheat_to: float
+    stops_when_cold: bool
+
+    temperature: float = state(0.0)
+    top: float = state(0.0)
+    origin: float = state(0.0)
+    level: float = state(0.0)
+    wait: int = state(0)
+    idle: float = state(0.0)
+    lowest: float = state(math.inf)
+    reheats: int = state(0)
+
+    def begin(self) -> None:
+        if self.initial < 0:
+            self.initial = max(self.calibration.temperature(), self.final)
+        if self.final < 0:
+            self.final = self.initial / self.cooling_range
+        self._heat(self.initial)
+
+    def tick(self) -> bool:
+        """Count one iteration at this temperature. False once the schedule has ended."""
+        self.wait -= 1
+        return self.wait > 0 or self._review()
+
+    @helper(inline=False)
+    def _review(self) -> bool:
+        run, final = self.run, max(self.final, _COLDEST * self.top)
+        # The budget is looked at often enough to see each thousandth of it, however slow a move is.
+        self.wait = self.hold or 1 + ((run.iterations - run.first_iteration) >> 11)
+        own_levels = self.cooling.levels(self.top, final) if self.top > final else 0.0
+        levels = own_levels or _SMALL_STEPS
+        if self.hold and own_levels:
+            level = self.level + 1
+        else:
+            spent = max(0.0, run.progress() - self.origin) / max(1e-9, 1.0 - self.origin)
+            level = min(levels, float(math.floor(spent * (levels + 1))))
+        if level != self.level and self.top > final:
+            self.temperature = self.cooling.temperature(self.top, final, level / levels)
+            self._watch_for_stalling(level)
+        return not (self.stops_when_cold and self.level > levels * (1 + 1e-9))
+
+    def _watch_for_stalling(self, level: float) -> None:
+        cost = self.run.solution.cost
+        self.idle = 0.0 if cost < self.lowest else self.idle + abs(level - self.level)
+        self.lowest, self.level = min(cost, self.lowest), level
+        if self.reheat_after and self.idle >= self.reheat_after:
+            self.reheats += 1
+            self._heat(max(self.temperature, self.reheat_to * self.initial))
+
+    def _heat(self, temperature: float) -> None:
+        self.temperature = self.top = temperature
+        self.origin = 0.0 if self.run.open_ended else self.run.progress()
+        self.level, self.idle, self.lowest, self.wait = 0.0, 0.0, math.inf, self.hold

@@ -1,0 +1,17 @@
+"""What this distribution registers."""
+
+from heurx.plugins import Entry, hookimpl
+
+
+@hookimpl
+def heurx_searches() -> list[Entry]:
+    return [Entry("tabu", "heurx_tabu:TabuSearch", "Tabu search.")]
+
+
+@hookimpl
+def heurx_tabu_memories() -> list[Entry]:
+    return [
+        Entry("attributes", "heurx_tabu:Attributes", "Forbids undoing what recent moves did."),
+        Entry("solutions", "heurx_tabu:Solutions", "Forbids going back to recent solutions."),
+        Entry("none", "heurx_tabu:NoMemory", "Forbids nothing."),
+    ]

@@ -1,0 +1,53 @@
+"""A number for each attribute: a plain matrix where that fits, and a hash table where it would not."""
+
+import numpy as np
+
+from heurx import Array, compiled, helper
+
+_LARGEST_MATRIX = 1 << 18
+_BUCKET = 4
+
+
+@helper
+def scrambled(key: int) -> int:
+    """A non-negative integer that looks random, but is fixed by `key`."""
+    mixed = (np.uint64(key) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
+    return int(np.int64((mixed ^ (mixed >> np.uint64(32))) >> np.uint64(1)))
+
+
+@compiled
+class Table:
+    """Rows of (key, number), 0 for a key that is absent. A full bucket gives up its smallest number."""
+
+    rows: Array
+    hashed: bool
+
+    def get(self, key: int) -> int:
+        if not self.hashed:
+            return int(self.rows[key, 1])
+        first, number = self._bucket(key), 0
+        for row in range(first, first + _BUCKET):
+            number += self.rows[row, 1] * (self.rows[row, 0] == key)
+        return number
+
+    def put(self, key: int, number: int) -> None:
+        chosen = key
+        if self.hashed:
+            chosen = first = self._bucket(key)
+            for row in range(first, first + _BUCKET):
+                if self.rows[row, 0] == key:
+                    chosen = row
+                    break
+                chosen = row if self.rows[row, 1] < self.rows[chosen, 1] else chosen
+        self.rows[chosen, 0], self.rows[chosen, 1] = key, number
+
+    def _bucket(self, key: int) -> int:
+        return scrambled(key) & (len(self.rows) - _BUCKET)
+
+
+def table_for(attributes: int | None, live: int) -> Table:
+    """A table for keys below `attributes`, of which about `live` matter at any one time."""
+    if attributes is not None and attributes <= _LARGEST_MATRIX:
+        return Table(np.zeros((attributes, 2), np.int64), False)
+    return Table(np.zeros((1 << max(10, (2 * live).bit_length()), 2), np.int64), True)
