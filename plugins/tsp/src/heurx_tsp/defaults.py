@@ -5,13 +5,14 @@ from typing import Any
 from heurx import Budget
 
 from .cities import Cities
+from .presets import for_annealing, for_tabu
 
 
 def defaults_for(cities: Cities, search: str, budget: Budget) -> dict[str, Any]:
     moves = "two-opt,or-opt" if cities.symmetric else "or-opt"
     general = {"construction": "greedy-edge", "neighbourhood": moves}
     if search == "sa":
-        return general | {"search.initial_acceptance": 0.03, "search.cooling_range": 10}
+        return general | for_annealing(cities, budget)
     if search == "tabu":
-        return general | {"tabu-memory.tenure_scale": min(1, 5 / len(cities) ** 0.5)}
+        return general | for_tabu(cities, budget)
     return general
