@@ -67,6 +67,10 @@ def test_rows_above_the_header_are_kept():
     assert (capacity.name, capacity.exact().tolist()) == ("Capacidade", [50.5])
 
 
+def test_a_last_row_that_is_only_named_total_stays():
+    assert values("firm,profit\nShell,5\nGalp,2\nTotal,4\n") == [[5, 2, 4]]
+
+
 def test_integers_are_exact():
     table = parse_table(f"a,b,c\n{2**62 + 1},{2**63},1.5\n1e3,1,2\n", "t")
     assert table.column("a").exact().tolist() == [2**62 + 1, 1000]

@@ -43,6 +43,7 @@ FORMS = {
     "case and spaces": CLEAN.replace("Cidade,Preço,Peso total", " CIDADE , preco,PESO_TOTAL ").encode(),
     "separator hint": f"sep=;\n{PORTUGUESE}".encode(),
     "typographic minus": CLEAN.replace("-", "\u2212").encode(),
+    "row of totals": f"{PORTUGUESE}Total;;1237\n".encode(),
     "gzip": gzip.compress(CLEAN.encode()),
 }
 

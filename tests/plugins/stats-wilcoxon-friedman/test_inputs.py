@@ -1,5 +1,11 @@
 """Tables of either shape. Nothing is left out or assumed without a word."""
 
+import contextlib
+import itertools
+import random
+import re
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +13,7 @@ import pytest
 import heurx_stats as hs
 from heurx.errors import InputError
 
+TRIALS = 400
 VALUES = [[12, 14], [25, 23], [31, 38]]
 WIDE = "instance,A,B\na,12,14\nb,25,23\nc,31,38\n"
 LONG = "instance,algorithm,seed,objective\n" + "".join(
@@ -149,3 +156,35 @@ def test_the_cause_is_named(compare, text, options, message):
     with pytest.raises(InputError) as error:
         compare(text, **options)
     assert message in str(error.value)
+
+
+def test_any_table_gives_every_output_or_a_clear_error():
+    rng, compared = random.Random(1), 0
+    numbers = [0, 0, 1, 2, 2, 3, -1, 0.1, 1e-320, 1e-90, 1e99, -1e99, 2**60]
+    choices = {
+        "maximize": [None, True, False],
+        "incomplete": ["drop"],
+        "post_hoc": ["wilcoxon"] * 4 + ["sign", "nemenyi", "conover", "mean-rank"],
+        "zeros": ["drop", "pratt", "split"],
+        "method": ["auto", "normal"],
+        "reduce": ["mean", "median", "best"],
+        "alternative": ["two-sided", "less"],
+        "alpha": [0.05, 0.5, 1e-9],
+        "control": ["", "", "A"],
+        "factor": [(), (), ("algorithm",), ("seed",)],
+    }
+    for _ in range(TRIALS):
+        pool = rng.sample([*numbers, None], rng.randint(1, 5))
+        references = [rng.choice(numbers) for _ in range(rng.randint(1, 7))]
+        extra = rng.choice(["reference", "sense of nothing", "seconds"])
+        runs = itertools.product(enumerate(references), "ABCD"[: rng.randint(1, 4)], range(rng.randint(1, 3)))
+        rows = [
+            {"instance": i, "algorithm": a, "seed": s, "objective": rng.choice(pool), extra: reference}
+            for (i, reference), a, s in runs
+        ]
+        with contextlib.suppress(InputError), warnings.catch_warnings(action="error"):
+            comparison = hs.compare(rows, **{name: rng.choice(values) for name, values in choices.items()})
+            for form in "json", "text":
+                assert not re.search(r"\b(nan|inf)\b", hs.render(comparison, form, explain=True))
+            compared += 1
+    assert compared > TRIALS / 4

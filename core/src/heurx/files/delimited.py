@@ -45,7 +45,8 @@ def split_text(text: str, source: str) -> Grid:
 
 
 def _reader(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
-    lines: Iterator[str] = io.StringIO(text)
+    # A StringIO would take four bytes for each character.
+    lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)

@@ -1,13 +1,15 @@
-"""Finds where a table starts: below a title, at a header, or at once."""
+"""Finds where a table starts, perhaps below a title, and whether it ends in a row of totals."""
 
+import math
 from collections import Counter
 from collections.abc import Collection
 
 from heurx.files.grid import Grid
-from heurx.files.numerals import MISSING, is_number
+from heurx.files.numerals import MISSING, Notation, is_number
 from heurx.files.table import fold
 
 SAMPLE_ROWS = 200
+_TOTALS = ("total", "totals", "totais", "sum", "soma", "grandtotal", "totalgeral")
 
 
 def locate(grid: Grid, header: bool | None, expect: Collection[str]) -> tuple[int, bool]:
@@ -31,6 +33,17 @@ def locate(grid: Grid, header: bool | None, expect: Collection[str]) -> tuple[in
         (index for index, row in enumerate(rows[:first_data]) if not shape.is_title(row)), first_data
     )
     return start, bool(header)
+
+
+def ends_in_totals(columns: list[list[str]], notation: Notation) -> bool:
+    """Whether the last row is called a total, and holds the sum of a column too."""
+    if not any(fold(cells[-1]) in _TOTALS for cells in columns):
+        return False
+    for cells in columns:
+        *terms, total = (float(notation.plain(cell) or 0) for cell in cells)
+        if total and math.isclose(sum(terms), total, rel_tol=1e-3):
+            return True
+    return False
 
 
 class _Shape:

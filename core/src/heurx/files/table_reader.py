@@ -9,7 +9,7 @@ from operator import itemgetter
 from heurx.errors import InputError
 from heurx.files.delimited import split_text
 from heurx.files.grid import Grid, check_size
-from heurx.files.layout import SAMPLE_ROWS, locate, usual_length
+from heurx.files.layout import SAMPLE_ROWS, ends_in_totals, locate, usual_length
 from heurx.files.numerals import Notation
 from heurx.files.reading import decode, read_bytes
 from heurx.files.sheets import WORKBOOK_MAGIC, split_data, split_workbook
@@ -71,6 +71,9 @@ def _assemble(grid: Grid, start: int, has_header: bool) -> Table:
     cells = [list(map(str.strip, map(itemgetter(index), rows))) for index in range(width)]
     kept = [index for index in range(width) if names[index] or any(cells[index])]
     notation = Notation(cells, _USUAL_DECIMAL.get(grid.separator, "."), None if grid.separator else ".")
+    if ends_in_totals(cells, notation):
+        for sequence in (*cells, lines):
+            sequence.pop()
     columns = tuple(
         Column(names[index] or str(place), cells[index], lines, grid.source, notation, grid.line_word)
         for place, index in enumerate(kept, 1)

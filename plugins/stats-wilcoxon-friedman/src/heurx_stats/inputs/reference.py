@@ -11,7 +11,7 @@ from heurx_stats.inputs.runs import Runs
 from heurx_stats.methods.ranks import Floats
 from heurx_stats.settings import Settings
 
-SMALLEST = 1e-100
+SMALLEST = 1e-40
 """A gap from anything smaller could overflow."""
 
 

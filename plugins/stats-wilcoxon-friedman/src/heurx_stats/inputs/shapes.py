@@ -1,5 +1,7 @@
 """Reads runs from a long table, with a row per run, or from a wide one, with a column per algorithm."""
 
+import unicodedata
+
 import attrs
 import numpy as np
 
@@ -140,8 +142,10 @@ def _require_header(table: Table, columns: list[Column]) -> None:
 def _names(column: Column) -> Labels:
     labels = Labels.of(column.cells)
     if "" in labels.names:
-        raise column.error(column.cells.index(""), "the name is missing", "repeat it in every row")
-    return labels
+        raise column.error(column.cells.index(""), "the name is missing", "fill it in, or remove the row")
+    # An accent can be stored in two ways that look the same.
+    composed = Labels.of([unicodedata.normalize("NFC", name) for name in labels.names])
+    return Labels(composed.names, composed.codes[labels.codes])
 
 
 def _objectives(column: Column, feasible: Column | None) -> Floats:

@@ -106,7 +106,8 @@ def _latex(sentences: Sequence[str], all_tables: Sequence[TextTable]) -> Iterato
         header, *rows = (" & ".join(row) + r" \\" for row in _grid(table, _in_latex))
         yield from ("", rf"\subsection*{{{_in_latex(table.title)}}}")
         for start in range(0, len(rows), _LATEX_ROWS_A_PAGE):
-            yield rf"\noindent{{\footnotesize\begin{{tabular}}{{l{'r' * (len(table.header) - 1)}}}"
+            yield r"\noindent{\footnotesize\setlength{\tabcolsep}{3pt}%"
+            yield rf"\begin{{tabular}}{{l{'r' * (len(table.header) - 1)}}}"
             yield from (r"\hline", header, r"\hline", *rows[start : start + _LATEX_ROWS_A_PAGE], r"\hline")
             yield r"\end{tabular}}\par\smallskip"
         yield from (rf"\noindent {_in_latex(note)}\par" for note in table.notes)
