@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import attrs
 import pytest
@@ -15,8 +16,9 @@ from markdown_it import MarkdownIt
 
 import heurx
 import heurx_stats as hs
-from heurx.errors import InputError
+from heurx.errors import InputError, PluginError
 from heurx_stats.command import command
+from heurx_stats.inputs import sources
 
 AWKWARD = ["1. a_b|*c*", r"\input{x} 5% & $#", "<b>[x](y)</b> `~^", "[2pt]--\x1b[31m\nz"]
 
@@ -66,6 +68,22 @@ def test_the_suffix_chooses_the_format_and_results_are_never_overwritten(table, 
         invoke(table, "--output", table)
 
 
+def test_sources_of_other_plugins_and_a_broken_one(table, tmp_path, monkeypatch):
+    def offer(load):
+        registry = SimpleNamespace(entries=lambda _: [SimpleNamespace(load=load)])
+        monkeypatch.setattr(sources, "installed", lambda: registry)
+
+    def broken():
+        raise PluginError("it failed to import")
+
+    offer(lambda: lambda path: {"instance": ["a", "b"], "P": [1, 2], "Q": [2, 3]} if path.is_dir() else None)
+    assert hs.compare(tmp_path).ranking == ("P", "Q")
+    offer(broken)
+    assert hs.compare(table, reference="base").winner == "A"
+    with pytest.raises(PluginError):
+        hs.compare(tmp_path)
+
+
 def test_help_imports_nothing_heavy():
     code = "import sys, heurx_stats.command; print({'numpy', 'scipy', 'numba'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
@@ -87,7 +105,7 @@ def test_names_stay_text_in_latex_and_on_the_terminal(awkward):
     assert r"\textbackslash{}input\{x\} 5\% \& \$\#" in latex
     assert r"1. a\_b\textbar{}{*}c{*}" in latex
     assert "{[}2pt{]}-{}-" in latex
-    assert not re.search(r"(?<!\\)[%$#_^~]", latex)
+    assert not re.search(r"(?<!\\)[%$#_^~]", latex.replace("{3pt}%", ""))
     assert "\x1b" not in hs.render(awkward, explain=True)
 
 

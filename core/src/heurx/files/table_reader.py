@@ -72,8 +72,9 @@ def _assemble(grid: Grid, start: int, has_header: bool) -> Table:
     kept = [index for index in range(width) if names[index] or any(cells[index])]
     notation = Notation(cells, _USUAL_DECIMAL.get(grid.separator, "."), None if grid.separator else ".")
     if ends_in_totals(cells, notation):
-        for sequence in (*cells, lines):
-            sequence.pop()
+        for column in cells:
+            column.pop()
+        lines.pop()
     columns = tuple(
         Column(names[index] or str(place), cells[index], lines, grid.source, notation, grid.line_word)
         for place, index in enumerate(kept, 1)

@@ -16,7 +16,7 @@ class Settings:
     algorithm: str = option("", "Column that names the algorithm, in a table with a row per run.")
     objective: str = option("", "Column to compare, in a table with a row per run.")
     sheet: str = option("", "Sheet to read, in a workbook that has several.")
-    only: tuple[str, ...] = option((), "Compare only this algorithm and the others so named.")
+    only: tuple[str, ...] = option((), "An algorithm to compare, leaving out the rest.")
     ignore: tuple[str, ...] = option((), "Leave out this column or algorithm.")
     reduce: Literal["mean", "median", "best"] = option("mean", "How an instance's seeds become one value.")
     incomplete: Literal["error", "drop"] = option("error", "What to do about missing or infeasible results.")

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from heurx.errors import InputError
+from heurx.errors import InputError, PluginError
 from heurx.files import Table, read_table
 from heurx.plugins import installed
 from heurx_stats.inputs import columns as usual
@@ -22,13 +22,26 @@ def table_of(data: object, sheet: str, notes: list[str]) -> Table:
     if not paths or len(paths) < len(items):
         return read_table(data, header=True, expect=_EXPECTED)
     if len(paths) == 1:
-        for source in installed().entries("heurx_result_sources"):
-            if (columns := source.load()(paths[0])) is not None:
-                return read_table(columns, name=str(paths[0]))
+        if (columns := _from_plugins(paths[0])) is not None:
+            return read_table(columns, name=str(paths[0]))
         if not paths[0].is_dir() and not _is_run_file(paths[0]):
             return read_table(paths[0], header=True, expect=_EXPECTED, sheet=sheet)
     files = [file for path in paths for file in _run_files(path)]
     return table_of_runs(files, str(paths[0]) if len(paths) == 1 else "the run files", notes)
+
+
+def _from_plugins(path: Path) -> object:
+    for source in installed().entries("heurx_result_sources"):
+        try:
+            read = source.load()
+        except PluginError:
+            # A broken reader of studies must not keep anyone from comparing a table.
+            if path.is_dir():
+                raise
+            continue
+        if (columns := read(path)) is not None:
+            return columns
+    return None
 
 
 def _is_run_file(path: Path) -> bool:

@@ -20,6 +20,7 @@ def label(pair: Pair) -> str:
 
 
 def _summary(c: Comparison) -> Iterator[TextTable]:
+    close = any(abs((each.worst_ratio or 0) - 1) < 0.1 for each in c.summary.values())
     header = [
         "Algorithm",
         "Best or tied",
@@ -36,7 +37,7 @@ def _summary(c: Comparison) -> Iterator[TextTable]:
             str(each.best_or_tied),
             number(each.mean_gap_percent, ".2f"),
             number(each.mean_rank, ".2f"),
-            number(each.worst_ratio, ".2f" if abs((each.worst_ratio or 0) - 1) >= 0.1 else ".4f"),
+            number(each.worst_ratio, ".4f" if close else ".2f"),
             number(each.expected_utility, ".2f"),
             number(each.mean_objective, ".8g"),
             str(each.runs),
