@@ -1,0 +1,1 @@
+"""What the runs show, as numbers and sentences. Nothing here draws or writes."""

@@ -1,0 +1,72 @@
+"""Reads from a trace how a search ended."""
+
+import enum
+
+import numpy as np
+
+from heurx_report.analysis.trace import Floats, Trace
+
+_TOLERANCE = 1e-9
+_IDLE_SHARE = 0.4
+_LAST_SHARE, _LATE_GAIN = 0.1, 0.05
+_FEWEST_SAMPLES, _REPEATS = 12, 3
+
+
+class Behaviour(enum.Enum):
+    SOLVED = "reached the optimum or target"
+    ENDED = "ended by itself"
+    IMPROVING = "was still improving"
+    SETTLED = "levelled off"
+    STALLED = "stalled"
+    FROZE = "froze early"
+    CYCLED = "cycled"
+
+    @property
+    def brief(self) -> str:
+        return "solved" if self is Behaviour.SOLVED else self.value.removeprefix("was ")
+
+
+ADVICE = {
+    Behaviour.IMPROVING: "a larger budget should give better results",
+    Behaviour.STALLED: "it kept moving without finding better, so it may be too hot, or done",
+    Behaviour.FROZE: "its current cost stopped changing, so cool more slowly, reheat or restart",
+    Behaviour.CYCLED: "its costs repeated in a fixed order, so lengthen or randomise its memory",
+}
+
+
+def is_optimal(objective: float, reference: float | None, kind: str | None) -> bool:
+    """Nothing can beat an optimum or a bound."""
+    proven = reference is not None and kind != "best-known"
+    return proven and abs(objective - (reference or 0)) <= _TOLERANCE * abs(objective)
+
+
+def behaviour_of(trace: Trace, stop_reason: str, optimal: bool) -> Behaviour:
+    if optimal or stop_reason == "target":
+        return Behaviour.SOLVED
+    if stop_reason == "finished":
+        return Behaviour.ENDED
+    found = int(np.argmax(trace.best == trace.best[-1]))
+    if trace.iterations[found] > (1 - _IDLE_SHARE) * trace.iterations[-1]:
+        return Behaviour.IMPROVING if _gains_late(trace) else Behaviour.SETTLED
+    # The last row is not one of the evenly spaced samples, and the run may have returned to its best.
+    tail = trace.current[:-1][trace.iterations[:-1] > (1 - _IDLE_SHARE) * trace.iterations[-1]]
+    if len(tail) < _FEWEST_SAMPLES:
+        return Behaviour.SETTLED
+    slack = _TOLERANCE * float(np.abs(tail).max())
+    if np.ptp(tail) <= slack:
+        return Behaviour.FROZE
+    return Behaviour.CYCLED if _is_periodic(tail, slack) else Behaviour.STALLED
+
+
+def _gains_late(trace: Trace) -> bool:
+    """A good schedule also finds its best near the end, but gains next to nothing there."""
+    moments = np.array([0.5, 1 - _LAST_SHARE]) * trace.iterations[-1]
+    rows = np.maximum(np.searchsorted(trace.iterations, moments, "right") - 1, 0)
+    second_half, last_part = np.abs(trace.best[rows] - trace.best[-1])
+    return bool(last_part > _LATE_GAIN * second_half)
+
+
+def _is_periodic(costs: Floats, slack: float) -> bool:
+    """Evenly spaced samples of a cycle are a cycle too."""
+    periods = 1 + np.flatnonzero(np.abs(costs[1 : len(costs) // _REPEATS + 1] - costs[0]) <= slack)
+    return any(np.abs(costs[period:] - costs[:-period]).max() <= slack for period in periods)

@@ -1,0 +1,54 @@
+"""Quality against time and against evaluations."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from heurx_report.analysis.courses import Band
+from heurx_report.figures.scales import scale_gaps, write_ticks
+from heurx_report.figures.style import PALE, colour_of, legend, panels
+from heurx_report.wording import count, duration, label
+
+OVERLAID = 4
+"""More bands than this would hide each other, so each gets its own axes."""
+_CLOCKS = {"seconds": ("Time", duration), "evaluations": ("Evaluations", count)}
+
+
+def overlaid_figure(names: Sequence[str], bands: Mapping[str, Sequence[Band]], measure: str) -> Figure:
+    figure, grid = panels(len(bands), 2, 3.2)
+    for axes, (clock, each) in zip(grid, bands.items(), strict=True):
+        _scale(axes, each)
+        for index, band in enumerate(each):
+            _draw_band(axes, band, colour_of(index))
+        axes.set_xlabel(_CLOCKS[clock][0])
+        write_ticks(axes.xaxis, _CLOCKS[clock][1])
+    grid[0].set_ylabel(measure)
+    legend(figure, names)
+    return figure
+
+
+def apart_figure(names: Sequence[str], bands: Sequence[Band], clock: str, measure: str) -> Figure:
+    """Each band lies over the medians of all the others."""
+    figure, grid = panels(len(bands), 3, 1.75, share=True)
+    _scale(grid[0], bands)
+    for index, axes in enumerate(grid):
+        for other in bands:
+            axes.plot(other.moments, other.median, color=PALE, linewidth=0.7)
+        _draw_band(axes, bands[index], colour_of(index))
+        axes.set_title(label(names[index]), fontsize=8.5)
+    write_ticks(grid[0].xaxis, _CLOCKS[clock][1], most=5)
+    figure.supxlabel(_CLOCKS[clock][0], fontsize=9)
+    figure.supylabel(measure, fontsize=9)
+    return figure
+
+
+def _scale(axes: Axes, bands: Sequence[Band]) -> None:
+    axes.set_xscale("log")
+    scale_gaps(axes, "y", np.concatenate([band.median for band in bands]))
+
+
+def _draw_band(axes: Axes, band: Band, colour: str) -> None:
+    axes.fill_between(band.moments, band.low, band.high, color=colour, alpha=0.2, linewidth=0)
+    axes.plot(band.moments, band.median, "o-", color=colour, linewidth=1.7, markersize=4, markevery=[-1])

@@ -1,0 +1,46 @@
+"""What a page is made of. All text in them is plain: the template escapes it."""
+
+from collections.abc import Callable, Sequence
+
+import attrs
+from matplotlib.figure import Figure
+
+MOST_ROWS = 3000
+
+
+@attrs.frozen
+class Text:
+    """`tone` is empty, "heading", "lead", "caution" or "note"."""
+
+    text: str
+    tone: str = ""
+
+
+@attrs.frozen
+class Code:
+    title: str
+    text: str
+
+
+@attrs.frozen
+class Table:
+    """The first `words` columns are text and the others numbers. A long table starts folded."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    notes: Sequence[str] = ()
+    words: int = 1
+
+
+@attrs.frozen
+class Picture:
+    """`name` is that of its file. It is drawn only when it is saved, so that one figure at a time is in memory."""
+
+    name: str
+    title: str
+    caption: str
+    draw: Callable[[], Figure]
+
+
+Block = Text | Code | Table | Picture

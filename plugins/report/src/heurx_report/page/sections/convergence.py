@@ -1,0 +1,88 @@
+"""How the searches got to their results."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+import numpy as np
+
+from heurx_report.analysis.behaviour import ADVICE, Behaviour
+from heurx_report.analysis.courses import CLOCKS, Courses
+from heurx_report.analysis.experiment import Experiment
+from heurx_report.figures.convergence import OVERLAID, apart_figure, overlaid_figure
+from heurx_report.figures.trajectory import Case, cases_figure
+from heurx_report.page.blocks import Block, Picture, Table, Text
+from heurx_report.wording import label, number, percent
+
+_WORTH_SAYING = 0.25
+_RULES = (
+    "Read from the traces. A run was still improving if its last tenth brought over 5% of the second half's "
+    "gain. With no new best in the last 40% of its iterations, it froze if its current cost stayed the same "
+    "there, cycled if the costs repeated in order, and stalled otherwise."
+)
+
+
+def blocks(e: Experiment) -> Iterator[Block]:
+    yield from _bands(e)
+    yield Text("How the searches ended", "heading")
+    yield from map(Text, symptoms(e.courses, e.order))
+    yield behaviour_table(e.courses, e.order, "Share of runs" if len(e.order) > 16 else "")
+    cases = [_case(e, variant, good) for variant in e.shown for good in (True, False)]
+    caption = "Each algorithm's run with the smallest gap, and beside it the one with the largest."
+    yield Picture("cases", "Cost against iteration: good and bad cases", caption, lambda: cases_figure(cases))
+
+
+def symptoms(courses: Courses, variants: Iterable[int]) -> Iterator[str]:
+    """A sentence for each trouble that a good part of a variant's runs show."""
+    for variant in variants:
+        counts = _counts(courses, variant)
+        for behaviour, count in counts.most_common():
+            if behaviour in ADVICE and count >= _WORTH_SAYING * counts.total():
+                runs = f"{count:,} of {counts.total():,} runs"
+                yield f"{courses.runs.names[variant]} {behaviour.value} in {runs}: {ADVICE[behaviour]}."
+
+
+def behaviour_table(courses: Courses, variants: Iterable[int], title: str) -> Table:
+    counts = {courses.runs.names[variant]: _counts(courses, variant) for variant in variants}
+    rows = [
+        [
+            name,
+            *(percent(each[behaviour] / each.total()) if each[behaviour] else "-" for behaviour in Behaviour),
+        ]
+        for name, each in counts.items()
+    ]
+    header = [behaviour.brief.capitalize() for behaviour in Behaviour]
+    return Table(title, ["Algorithm", *header], rows, [_RULES])
+
+
+def _counts(courses: Courses, variant: int) -> Counter[Behaviour]:
+    return Counter(filter(None, (courses.behaviours[row] for row in courses.runs.rows_by_variant[variant])))
+
+
+def _bands(e: Experiment) -> Iterator[Picture]:
+    names, measure = e.shown_names, f"{e.runs.gap_label} of the best so far"
+    bands = {clock: [e.courses.bands[clock][variant] for variant in e.shown] for clock in CLOCKS}
+    caption = (
+        "The line is the median over all runs and instances, and the band holds the middle half of them."
+    )
+    if len(names) <= OVERLAID:
+        draw = partial(overlaid_figure, names, bands, measure)
+        yield Picture("convergence", "Quality against time and evaluations", caption, draw)
+        return
+    for clock, word in zip(CLOCKS, ("time", "evaluations"), strict=True):
+        draw = partial(apart_figure, names, bands[clock], clock, measure)
+        yield Picture(
+            f"convergence-{word}", f"Quality against {word}", f"{caption} The others are grey.", draw
+        )
+
+
+def _case(e: Experiment, variant: int, good: bool) -> Case:
+    runs, rows = e.runs, e.runs.rows_by_variant[variant]
+    row = rows[(np.nanargmin if good else np.nanargmax)(runs.gaps[rows])]
+    run, behaviour = runs.records[row], e.courses.behaviours[row]
+    lines = (
+        label(run.variant, 34),
+        f"{label(run.instance, 22)}, run {run.id}",
+        f"gap {number(runs.gaps[row])}{'%' * runs.relative}{f', {behaviour.brief}' if behaviour else ''}",
+    )
+    return Case("\n".join(lines), e.trace(run), run.reference)

@@ -1,0 +1,89 @@
+"""How much the parameters matter."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+
+import numpy as np
+
+from heurx_report.analysis.experiment import Experiment
+from heurx_report.analysis.runs import Runs, mean_of
+from heurx_report.analysis.sensitivity import Effect, effects, families
+from heurx_report.figures.sensitivity import effect_figure
+from heurx_report.page.blocks import Block, Picture, Table, Text
+from heurx_report.page.sections.convergence import behaviour_table
+from heurx_report.wording import number, percent
+
+_MOST_FIGURES = 24
+
+
+def blocks(e: Experiment) -> Iterator[Block]:
+    numbers = count(1)
+    for runs in e.runs, e.tuning:
+        if not families(runs):
+            continue
+        if runs is e.tuning:
+            yield Text("On the tuning instances", "heading")
+            yield Text(
+                "These runs chose the parameters, so their best gaps are a best of many, and optimistic."
+            )
+        if found := list(effects(runs)):
+            yield _effects(runs, found)
+        yield from (_picture(e, runs, effect, next(numbers)) for effect in found[:_MOST_FIGURES])
+        yield _ranges(runs)
+        if runs is e.tuning:
+            yield behaviour_table(e.tuning_courses, range(len(runs.variants)), "How the tuning runs ended")
+
+
+def _effects(runs: Runs, found: list[Effect]) -> Table:
+    rows = []
+    for effect in found:
+        means, anova = effect.gaps.mean(axis=0), effect.anova
+        ends = (f"{effect.levels[i]}: {number(means[i])}" for i in (means.argmin(), means.argmax()))
+        test = (number(anova.f), number(anova.p_value), percent(anova.eta_squared)) if anova else "---"
+        rows.append([effect.algorithm, effect.factor, *ends, *test])
+    gap = runs.gap_label.lower()
+    header = [
+        "Algorithm",
+        "Factor",
+        f"Best level: {gap}",
+        f"Worst level: {gap}",
+        "F",
+        "p",
+        "Share of variation",
+    ]
+    note = (
+        "Analysis of variance for one factor, with instances as blocks; the p-values are not adjusted. A factor "
+        "is judged only at those settings of the others that were run with all its levels."
+    )
+    return Table("Effect of each factor", header, rows, [note], words=2)
+
+
+def _picture(e: Experiment, runs: Runs, effect: Effect, position: int) -> Picture:
+    """The runs that are drawn differ in this factor only, with the others at their best setting."""
+    means = runs.means(runs.gaps)[effect.instances]
+    variants = min(effect.variants, key=lambda row: means[:, row].mean())
+    instance = sorted(effect.instances, key=lambda i: runs.instances[i].size)[len(effect.instances) // 2]
+    candidates = runs.usable & (runs.instance == instance)
+    firsts = (runs.records[np.argmax(candidates & (runs.variant == variant))] for variant in variants)
+    traces = dict(enumerate(map(e.trace, firsts)))
+    others = [f"{k} = {v}" for k, v in runs.variants[variants[0]].levels.items() if k != effect.factor]
+    caption = (
+        "Left: the mean gap at each level, with single instances in grey. "
+        f"Right: the first seed of each level{', at ' * bool(others)}{', '.join(others)}."
+    )
+    draw = partial(effect_figure, effect, runs.gap_label, runs.instances[instance].name, traces)
+    return Picture(f"sensitivity-{position}", f"{effect.algorithm}: {effect.factor}", caption, draw)
+
+
+def _ranges(runs: Runs) -> Table:
+    means, rows = runs.means(runs.gaps), []
+    for algorithm, variants in families(runs).items():
+        own = means[:, variants]
+        summaries = np.fmin.reduce(own, axis=1), mean_of(own, axis=1), np.fmax.reduce(own, axis=1)
+        for instance, gaps, *summary in zip(runs.instances, own, *summaries, strict=True):
+            if tried := int((~np.isnan(gaps)).sum()):
+                best = runs.names[variants[np.nanargmin(gaps)]]
+                rows.append([algorithm, instance.name, best, number(tried), *map(number, summary)])
+    header = ["Algorithm", "Instance", "Best setting", "Settings", "Minimum", "Mean", "Maximum"]
+    return Table(f"{runs.gap_label} on each instance, across parameter values", header, rows, words=3)

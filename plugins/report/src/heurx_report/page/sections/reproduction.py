@@ -1,0 +1,112 @@
+"""All that it takes to make the runs again."""
+
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from heurx_report.analysis.experiment import Experiment
+from heurx_report.analysis.fairness import budget_text
+from heurx_report.page.blocks import Block, Code, Table, Text
+from heurx_report.wording import counted, number, objective
+
+_TIMING = (
+    "Times are wall-clock times, taken inside each run. They cover loading, construction, search and the "
+    "recomputation of the result, and leave out compilation."
+)
+_SEEDS = (
+    "A run's seed derives from what the run is, not from its place in the study. The export lists every run "
+    "with its number and seed, and a replay repeats one move for move, even if a clock stopped it."
+)
+
+
+def blocks(e: Experiment) -> Iterator[Block]:
+    study, launch = e.study, e.study.launch
+    started = f"This is launch {launch.number} of {len(study.launches)}, started {launch.started}"
+    yield Text(f"{started}; its executor was {launch.executor}. {_TIMING}")
+    yield Text(" ".join(_choices(e)))
+    yield Code("The study" + (f": {launch.path}" if launch.path else ""), launch.text)
+    folder, example = shlex.quote(study.folder.resolve().name), next((r.id for r in e.runs.records), 1)
+    yield Code("Commands", f"heurx study export {folder} --format csv\nheurx study replay {folder} {example}")
+    yield Text(_SEEDS, "note")
+    yield from (_algorithms(e), _instances(e), _seeds(e), *_environments(e))
+
+
+def _choices(e: Experiment) -> Iterator[str]:
+    if e.tuning.records:
+        yield f"Parameters were chosen among {counted(len(e.tuning.variants), 'setting')} on the tuning instances."
+    else:
+        yield "Parameters were fixed beforehand, by the study or as defaults; this study tuned nothing."
+    if len({variant.algorithm for variant in e.runs.variants}) < len(e.runs.variants):
+        yield "Several settings of one algorithm meet on the same instances, so its best is a best of many."
+    if aside := e.study.set_aside():
+        yield f"The store has {counted(aside, 'other run')}, of earlier attempts or settings, not used here."
+
+
+def _algorithms(e: Experiment) -> Table:
+    runs, rows = e.runs, []
+    for index in e.order:
+        variant, own = runs.variants[index], runs.rows_by_variant[index]
+        done = [runs.records[row] for row in own[runs.done[own]][:1]]
+        in_force = ["; ".join(_components(e.study.result(run).composition)) for run in done]
+        given = _options({**variant.roles, **variant.options})
+        rows.append([variant.name, given, budget_text(variant.budget), *(in_force or ["-"])])
+    note = "Options in force are those of the first run. Defaults depend on the instance; each run stores its own."
+    return Table("Algorithms", ["Algorithm", "Given", "Budget", "In force"], rows, [note], words=4)
+
+
+def _components(composition: Mapping[str, Any]) -> Iterator[str]:
+    stages = ({role: stage[role] for role in stage if role != "share"} for stage in composition["stages"])
+    for roles in {"problem": [composition["problem"]]}, *stages:
+        for role, choices in roles.items():
+            for choice in choices:
+                options = _options(choice["options"])
+                yield f"{role}: {choice['name']}{options and f' ({options})'}"
+
+
+def _options(options: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in options.items() if value is not None)
+
+
+def _instances(e: Experiment) -> Table:
+    rows = []
+    for runs, use in (e.runs, "tests"), (e.tuning, "tuning"):
+        for each, reference, best in zip(runs.instances, runs.references, runs.best_found, strict=True):
+            kind = "" if np.isnan(reference) else f" ({each.reference_kind or 'bound'})"
+            facts = number(each.size), objective(reference) + kind, objective(best)
+            rows.append([each.name, each.source or "built in", use, each.checksum[:16], *facts])
+    header = ["Instance", "Source", "Used for", "Checksum begins", "Size", "Reference", "Best found"]
+    return Table("Instances", header, rows, words=4)
+
+
+def _seeds(e: Experiment) -> Table:
+    seeds = defaultdict(list)
+    for run in e.runs.records:
+        seeds[run.instance, run.variant].append(run.seed)
+    rows = [[instance, variant, _spans(each)] for (instance, variant), each in seeds.items()]
+    return Table("Seeds", ["Instance", "Algorithm", "Seeds"], rows, words=3)
+
+
+def _spans(seeds: list[int]) -> str:
+    present = set(seeds)
+    firsts, lasts = (sorted(seed for seed in present if seed + step not in present) for step in (-1, 1))
+    return ", ".join(str(a) if a == b else f"{a} to {b}" for a, b in zip(firsts, lasts, strict=True))
+
+
+def _environments(e: Experiment) -> Iterator[Table]:
+    uses = Counter(run.environment for runs in (e.runs, e.tuning) for run in runs.records if run.environment)
+    machines, versions = [], defaultdict(set)
+    for key, count in uses.most_common():
+        about = e.study.environments[key]
+        machines.append(
+            [*(str(about.get(fact)) for fact in ("processor", "platform", "python", "cores")), number(count)]
+        )
+        for name, version in about["versions"].items():
+            versions[name].add(version)
+    yield Table("Machines", ["Processor", "System", "Python", "Cores", "Runs"], machines, words=3)
+    software = {name: ", ".join(sorted(each)) for name, each in versions.items()} | dict(e.study.launch.code)
+    yield Table(
+        "Software", ["Distribution", "Version and digest of the code"], sorted(software.items()), words=2
+    )

@@ -1,0 +1,60 @@
+"""Numbers and names as people read them."""
+
+import math
+from collections.abc import Iterable
+
+_PREFIXES = ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"))
+
+
+def number(value: float | None, digits: int = 3) -> str:
+    """All digits before the point are kept. A value that does not exist is a dash."""
+    if value is None or math.isnan(value):
+        return "-"
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e16 else f"{value + 0:,.{digits}g}"
+
+
+def objective(value: float | None) -> str:
+    return number(value, 7)
+
+
+def percent(share: float) -> str:
+    """Rounding never turns some into none, or most into all."""
+    if math.isnan(share):
+        return "-"
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def duration(seconds: float) -> str:
+    if not math.isfinite(seconds) or seconds >= 1 or seconds == 0:
+        return number(seconds) + (" s" if math.isfinite(seconds) else "")
+    return f"{number(1e3 * seconds)} ms" if seconds >= 1e-3 else f"{number(1e6 * seconds)} µs"
+
+
+def count(value: float) -> str:
+    """1.5M for 1,500,000."""
+    unit, prefix = next((pair for pair in _PREFIXES if abs(value) >= pair[0]), (1, ""))
+    return f"{value / unit:g}{prefix}"
+
+
+def counted(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def listing(names: Iterable[str], most: int = 6) -> str:
+    *others, last = items = list(names)
+    if len(items) > most:
+        others, last = items[:most], f"{len(items) - most:,} more"
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def printable(text: str) -> str:
+    """Control characters are written as escapes, since neither SVG nor HTML may hold them."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def label(name: str, width: int = 44) -> str:
+    """A name that fits in a figure. Its middle goes first, as variants differ at their ends."""
+    text = printable(name)
+    return text if len(text) <= width else f"{text[: width // 3]}…{text[width // 3 + 1 - width :]}"
