@@ -54,7 +54,7 @@ def command(
     if as_json and form not in (None, "json"):
         raise InputError(f"--json contradicts --format {form}", "give one of them")
     _check_outputs([path for path in (output, plot) if path], results)
-    draw = _plotter() if plot else None
+    draw = _plotter(plot) if plot else None
 
     from heurx_stats import compare, render
 
@@ -85,8 +85,13 @@ def _is_stored(path: Path) -> bool:
     return path.suffix.lower() not in (".txt", ".md", ".tex", ".png", ".svg", ".pdf")
 
 
-def _plotter() -> Any:
+def _plotter(path: Path) -> Any:
     if not installed().has("heurx_comparison_plots", "comparison"):
-        fix = "in a checkout of heurx, run: pip install ./core ./plugins/*; `heurx plugins` lists what failed"
-        raise PluginError("--plot needs the distribution heurx-report, which is not loaded", fix)
-    return installed().find("heurx_comparison_plots", "comparison").load()
+        fix = (
+            "in a checkout of heurx, run: pip install ./core ./plugins/{report,study,stats-wilcoxon-friedman}"
+        )
+        raise PluginError("--plot needs the distribution heurx-report, which is missing or broken", fix)
+    draw = installed().find("heurx_comparison_plots", "comparison").load()
+    if hasattr(draw, "check"):
+        draw.check(path)
+    return draw

@@ -49,7 +49,7 @@ def _read(item: "Path | heurx.Result") -> _Run:
         return _Run(
             instance=(str(instance["name"]), str(instance["checksum"])),
             search=str(made["search"]),
-            setup=setup,
+            setup={name: value for name, value in setup.items() if value != "None"},
             budget=str(limits),
             folder=str(item.parent) if isinstance(item, Path) else "",
             cells={

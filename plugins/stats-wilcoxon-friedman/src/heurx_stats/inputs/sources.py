@@ -35,8 +35,8 @@ def _from_plugins(path: Path) -> object:
         try:
             read = source.load()
         except PluginError:
-            # A broken reader of studies must not keep anyone from comparing a table.
-            if path.is_dir():
+            # A broken reader of studies must not keep anyone from comparing tables or run files.
+            if path.is_dir() and not any(map(_is_run_file, path.glob("*"))):
                 raise
             continue
         if (columns := read(path)) is not None:
