@@ -1,8 +1,14 @@
+from .candidates.options import OnCandidates as OnCandidates
+from .cities import Cities as Cities
+from .constructions.curve import SpaceFillingCurve as SpaceFillingCurve
 from .constructions.greedy_edge import GreedyEdge as GreedyEdge
 from .constructions.nearest_neighbour import NearestNeighbour as NearestNeighbour
-from .moves.base import OnCandidates as OnCandidates
+from .eax.crossover import EdgeAssembly as EdgeAssembly
+from .eax.founders import RandomNeighbour as RandomNeighbour
+from .lin_kernighan.neighbourhood import LinKernighan as LinKernighan
 from .moves.base import TourMoves as TourMoves
 from .moves.base import listed as listed
+from .moves.double_bridge import DoubleBridge as DoubleBridge
 from .moves.or_opt import OrOpt as OrOpt
 from .moves.swap import AdjacentSwap as AdjacentSwap
 from .moves.swap import Swap as Swap

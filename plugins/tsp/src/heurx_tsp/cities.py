@@ -54,6 +54,14 @@ class Cities:
             return self.display
         return self.points[:, ::-1] if self.metric in ("GEO", "GREAT_CIRCLE") else self.points[:, :2]
 
+    def reordered(self, order: NDArray[np.intp]) -> "Cities":
+        """The same instance of points, with city `order[i]` as city i."""
+        assert self.points is not None
+        numbers = np.empty(len(order), np.int32)
+        numbers[order] = np.arange(len(order))
+        points = self.points.take(order, axis=0)
+        return attrs.evolve(self, ids=self.ids[order], points=points, fixed_edges=numbers[self.fixed_edges])
+
     def distances(self, a: ArrayLike, b: ArrayLike) -> Reals:
         """The distance from each city of `a` to its counterpart in `b`; the two broadcast."""
         a, b = np.asarray(a, np.intp), np.asarray(b, np.intp)

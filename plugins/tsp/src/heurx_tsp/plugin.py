@@ -19,6 +19,8 @@ def heurx_neighbourhoods() -> list[Entry]:
         _for_tours("swap", "moves.swap:Swap", "Swaps two cities."),
         _for_tours("two-opt", "moves.two_opt:TwoOpt", "Replaces two edges, reversing a path."),
         _for_tours("or-opt", "moves.or_opt:OrOpt", "Moves a short path elsewhere."),
+        _for_tours("lin-kernighan", "lin_kernighan.neighbourhood:LinKernighan", "Chains exchanges of edges."),
+        _for_tours("double-bridge", "moves.double_bridge:DoubleBridge", "Reorders three paths: a kick."),
     ]
 
 
@@ -31,7 +33,16 @@ def heurx_constructions() -> list[Entry]:
             "Goes to the nearest city.",
         ),
         _for_tours("greedy-edge", "constructions.greedy_edge:GreedyEdge", "Takes the shortest edges first."),
+        _for_tours(
+            "space-filling-curve", "constructions.curve:SpaceFillingCurve", "Follows Hilbert's curve."
+        ),
+        _for_tours("random-neighbour", "eax.founders:RandomNeighbour", "Goes to a near city, at random."),
     ]
+
+
+@hookimpl
+def heurx_crossovers() -> list[Entry]:
+    return [_for_tours("edge-assembly", "eax.crossover:EdgeAssembly", "Swaps cycles of edges between tours.")]
 
 
 @hookimpl

@@ -1,9 +1,9 @@
 """The travelling salesman problem, as heurx sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from heurx import (
     Array,
     Assessment,
     Budget,
+    InputError,
     Instance,
     Permutation,
     Reference,
@@ -18,20 +19,28 @@ from heurx import (
     Solution,
     checksum_of,
     component,
+    option,
 )
 from heurx.files import write_atomically
 
-from .candidates import candidate_lists
+from .bound.held_karp import MOST_CITIES, held_karp_bound
+from .candidates.lists import CandidateLists
+from .candidates.options import Nearness
 from .cities import Cities
 from .constructions.greedy_edge import greedy_tour
 from .constructions.nearest_neighbour import GrowingTour, growing_tour
-from .defaults import defaults_for
+from .curve import curve_order
+from .defaults import defaults_for, recommendations_for
 from .reading import format_tour, known_optimum, load_cities, order_of_ids, read_tour
 from .tours.fixed_edges import with_fixed_edges
 from .tours.metrics import Metric, metric_of
 from .tours.tour import Tour, new_tour
+from .tours.two_level import two_level
 
 BUILT_IN = "uniform:1000"
+# From here on, numbering near cities alike keeps a search's work in the cache.
+_FEWEST_RENUMBERED = 500
+_FEWEST_IN_TWO_LEVELS = 10_000
 
 
 @component
@@ -42,25 +51,40 @@ class Tsp:
     distances, or a generator such as uniform:1000 or clustered:5000,seed=3.
     """
 
+    bound: bool = option(
+        False, "Without a known optimum, measure the gap from the Held-Karp bound, found after the run."
+    )
+    structure: Literal["array", "two-level"] | None = option(
+        None, f"How a tour is held; by default in two levels from {_FEWEST_IN_TWO_LEVELS:,} cities."
+    )
+
     def load(self, source: Any) -> "TspInstance":
-        return TspInstance(load_cities(BUILT_IN if source is None else source))
+        instance = TspInstance(load_cities(BUILT_IN if source is None else source), self)
+        if self.bound and len(instance.cities) > MOST_CITIES:
+            problem = (
+                f"the bound takes at most {MOST_CITIES:,} cities, and there are {len(instance.cities):,}"
+            )
+            raise InputError(problem, "leave out problem.bound")
+        return instance
 
 
 class TspInstance(Instance):
-    def __init__(self, cities: Cities) -> None:
-        self.cities, self.name, self.encoding = cities, cities.name, Permutation(len(cities))
-        optimum = known_optimum(cities)
-        self.reference = None if optimum is None else Reference(_plain(optimum), "optimum")
-        self._candidates: dict[tuple[int, bool], Array] = {}
+    """Rows and moves name cities by their index in `cities`, which need not be their row in the source."""
 
-    def candidates(self, count: int = 8, incoming: bool = False) -> Array:
+    def __init__(self, given: Cities, options: Tsp | None = None) -> None:
+        self.name, self.encoding = given.name, Permutation(len(given))
+        optimum = known_optimum(given)
+        self.reference = None if optimum is None else Reference(_plain(optimum), "optimum")
+        self.cities = self._given = given
+        self._options, self._rows_given = options or Tsp(), np.arange(len(given))
+        if given.points is not None and len(given) >= _FEWEST_RENUMBERED:
+            self._rows_given = curve_order(given)
+            self.cities = given.reordered(self._rows_given)
+        self._lists = CandidateLists(self.cities, lambda: self.curve)
+
+    def candidates(self, count: int = 8, incoming: bool = False, nearness: Nearness = "quadrant") -> Array:
         """For each city a row of others to join it to, nearest first; `incoming` ranks by the way back."""
-        key = count, incoming and not self.cities.symmetric
-        if key not in self._candidates:
-            lists = candidate_lists(self.cities, count, incoming=key[1])
-            # A lone city is its own candidate, so that there is always a move to draw.
-            self._candidates[key] = lists if lists.size else np.zeros((1, 1), np.int32)
-        return self._candidates[key]
+        return self._lists.get(count, incoming, nearness)
 
     @cached_property
     def metric(self) -> Metric:
@@ -70,8 +94,17 @@ class TspInstance(Instance):
     def greedy_tour(self) -> Array:
         return greedy_tour(self)
 
+    @cached_property
+    def curve(self) -> Array:
+        return (
+            curve_order(self.cities).astype(np.int32) if self.cities is self._given else self.encoding.row()
+        )
+
     def solution(self) -> Tour:
-        return new_tour(len(self.cities), with_fixed_edges(self.metric, self.cities), self.cities.symmetric)
+        n = len(self.cities)
+        tour = new_tour(n, with_fixed_edges(self.metric, self.cities), self.cities.symmetric)
+        structure = self._options.structure or ("two-level" if n >= _FEWEST_IN_TWO_LEVELS else "array")
+        return two_level(tour) if structure == "two-level" else tour
 
     def greedy_scores(self, scene: Scene) -> GrowingTour:
         return growing_tour(scene)
@@ -79,11 +112,21 @@ class TspInstance(Instance):
     def assess(self, row: Array, worked_on: Solution) -> Assessment:
         return Assessment(_plain(self.cities.tour_length(row)), not len(self.cities.missing_fixed_edges(row)))
 
+    def bound(self) -> Reference | None:
+        return self._bound if self._options.bound else None
+
+    @cached_property
+    def _bound(self) -> Reference:
+        return Reference(_plain(held_karp_bound(self.cities, self.metric, self.candidates())), "bound")
+
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
         return defaults_for(self.cities, search, budget)
 
+    def recommendations(self, budget: Budget) -> Sequence[str]:
+        return recommendations_for(self.cities, budget)
+
     def checksum(self) -> str:
-        cities = self.cities
+        cities = self._given
         return checksum_of(cities.metric, cities.ids, cities.points, cities.matrix, cities.fixed_edges)
 
     def details(self) -> Mapping[str, Any]:
@@ -96,10 +139,10 @@ class TspInstance(Instance):
         return order_of_ids(exported, self.cities)
 
     def read_solution(self, path: Path) -> Array:
-        return read_tour(path, self.cities)
+        return self._rows_given.argsort().astype(np.int32)[read_tour(path, self._given)]
 
     def write_solution(self, row: Array, path: Path) -> None:
-        write_atomically(path, format_tour(row, self.cities))
+        write_atomically(path, format_tour(self._rows_given[row], self._given))
 
 
 def _plain(length: float) -> float:

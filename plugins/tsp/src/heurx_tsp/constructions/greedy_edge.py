@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 import attrs
 import numpy as np
 
-from heurx import Array, Rng, Scene, compiled, component, copy_into, state
+from heurx import Array, Scene, compiled, component, state
 
 from ..candidates import candidate_lists
 from ..cities import Cities
+from .ready import Ready
 
 if TYPE_CHECKING:
     from ..problem import TspInstance
@@ -23,16 +24,8 @@ class GreedyEdge:
     The ends of the paths that are left get candidates among themselves, until there is one path.
     """
 
-    def build(self, scene: Scene) -> "_Ready":
-        return _Ready(scene.instance.greedy_tour)
-
-
-@compiled
-class _Ready:
-    order: Array
-
-    def construct(self, row: Array, rng: Rng) -> None:
-        copy_into(row, self.order)
+    def build(self, scene: Scene) -> Ready:
+        return Ready(scene.solution, scene.instance.greedy_tour)
 
 
 @compiled

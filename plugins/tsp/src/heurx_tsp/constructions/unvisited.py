@@ -36,7 +36,7 @@ class Unvisited:
 
 @compiled
 class _BoxTree(Unvisited):
-    """For points: a binary tree of bounding boxes. Node k has children 2k and 2k + 1; empty ones are skipped."""
+    """For points: a tree of bounding boxes. Node k has children 2k and 2k + 1; empty ones are skipped."""
 
     norm: float
     cities: Array
@@ -80,7 +80,8 @@ class _BoxTree(Unvisited):
                 stack[depth + 1], stack[depth + 2], depth = left + nearer, left + 1 - nearer, depth + 2
                 continue
             for other in self.cities[(node - leaves) * _LEAF : (node - leaves + 1) * _LEAF]:
-                if self.waiting[other] and (gap := self._gap(city, self.data, self.data, other)) < shortest:
+                gap = self._gap(city, self.data, self.data, other) if self.waiting[other] else math.inf
+                if gap < shortest:
                     nearest, shortest = other, gap
         return nearest
 

@@ -3,6 +3,8 @@
 import math
 from typing import TypeAlias
 
+import numpy as np
+
 from heurx import Array, Rng, Scene, compiled, component, helper, option, state
 
 from ..tours.metrics import FORWARD
@@ -28,7 +30,7 @@ class DoubleBridge:
 
     def build(self, scene: Scene) -> "_Bridges":
         span = max(1, min(self.span, (len(scene.instance.cities) - 1) // 3))
-        near = scene.instance.candidates()
+        near = scene.instance.candidates() if self.walk_share else np.zeros((1, 1), np.int32)
         return _Bridges(scene.solution, aftermath(scene), near, span, self.walk, self.walk_share)
 
 

@@ -40,9 +40,13 @@ class Tour(Solution):
     def previous(self, city: int) -> int:
         return self.beside(city, BACKWARD)
 
+    def place(self, city: int) -> int:
+        """Where the city stands, from 0 to size - 1; `heading` says whether places rise along the tour."""
+        return int(np.int64(self.position[np.uint64(city)]))
+
     def steps(self, first: int, last: int, direction: int) -> int:
         """How far it is from `first` to `last`, going in that direction."""
-        steps = int(self.position[last] - self.position[first]) * self.heading * direction
+        steps = (self.place(last) - self.place(first)) * self.heading * direction
         return steps + self.size() if steps < 0 else steps
 
     def between(self, first: int, city: int, last: int) -> bool:
@@ -81,6 +85,9 @@ class Tour(Solution):
         return length
 
     def refresh(self) -> None:
+        self._index()
+
+    def _index(self) -> None:
         for place in range(len(self.values)):
             self.position[self.values[place]] = place
         self.heading = FORWARD
@@ -99,7 +106,7 @@ class Tour(Solution):
 
     def _reverse(self, first: int, last: int) -> None:
         size, length = self.size(), self.steps(first, last, FORWARD) + 1
-        left = int(np.int64(self.position[first if self.heading == FORWARD else last]))
+        left = self.place(first if self.heading == FORWARD else last)
         if 2 * length > size:
             # Reversing the rest, and reading the whole list the other way, comes to the same.
             left, length, self.heading = left + length, size - length, -self.heading

@@ -1,0 +1,1 @@
+"""The variable-depth neighbourhood of Lin and Kernighan (1973)."""
