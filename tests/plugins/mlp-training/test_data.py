@@ -131,6 +131,13 @@ def test_options_choose_the_columns():
     assert [(item.name, item.width) for item in dataset.coding.inputs] == [("code", 3), ("kind", 3)]
 
 
+def test_spellings_of_a_word_are_one_category_but_short_codes_keep_their_case():
+    table = columns(fruit=["maçã", "MAÇÃ", "mac\u0327a\u0303", "pera"] * 15, gene=["AA", "Aa", "aa"] * 20)
+    coding = load({**table, "ripe": ["Yes", "yes", "no"] * 20, "Id": range(60)}).coding
+    assert [item.values for item in coding.inputs[:2]] == [("maçã", "pera"), ("AA", "Aa", "aa")]
+    assert coding.target.labels == ("no", "Yes")
+
+
 def test_a_column_headed_label_is_the_target():
     assert load(columns(Label=[0, 1] * 30)).coding.target.labels == (0, 1)
 

@@ -38,18 +38,6 @@ class NumberColumn(Column):
         return self.values
 
 
-class _CategoryColumn(Column):
-    @cached_property
-    def is_numeric(self) -> bool:
-        return False
-
-
-def as_categories(column: Column) -> Column:
-    """The same column, read as text even where it holds numbers."""
-    cells = text_of(column).tolist()
-    return _CategoryColumn(column.name, cells, column.lines, column.source, column.notation, column.line_word)
-
-
 def table_of(values: NDArray[Any], source: str = "the data", lines: Sequence[int] | None = None) -> Table:
     """A table without a header over a matrix. `lines` places its rows in a file."""
     if values.ndim != 2 or not values.size:
@@ -62,11 +50,3 @@ def table_of(values: NDArray[Any], source: str = "the data", lines: Sequence[int
         for place, column in enumerate(np.array(values.T, np.float64, order="C"), 1)
     )
     return Table(source, tuple(columns), has_header=False)
-
-
-def text_of(column: Column) -> NDArray[np.object_]:
-    """The cells as categories, with "" for a missing one. A dash is a category, as in `+` and `-`."""
-    if isinstance(column, NumberColumn):
-        return np.where(column.missing, "", [f"{value:.15g}" for value in column.values]).astype(object)
-    cells = np.array(column.cells, dtype=object)
-    return np.where(column.missing & (cells != "-"), "", cells)

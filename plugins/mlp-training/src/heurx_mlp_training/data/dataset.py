@@ -10,7 +10,7 @@ from heurx import component, option
 from heurx.errors import InputError
 from heurx.files import Column, Table
 from heurx_mlp_training.data import splits
-from heurx_mlp_training.data.arrays import as_categories
+from heurx_mlp_training.data.categories import as_categories, key_of
 from heurx_mlp_training.data.roles import column_named, input_columns, target_columns
 from heurx_mlp_training.data.sources import Examples, read_examples
 from heurx_mlp_training.limits import MAX_CLASSES, check_cells
@@ -160,5 +160,7 @@ def _fit_target(columns: list[Column], training: splits.Rows, is_classification:
         raise InputError(
             f"the training rows of {columns[0].source} have one class", "set the option validation"
         )
-    are_whole = columns[0].is_numeric and all(label % 1 == 0 and abs(label) < 2**53 for label in labels)
+    if not columns[0].is_numeric:
+        return Classes(columns[0].name, tuple(sorted(labels, key=key_of)))
+    are_whole = all(label % 1 == 0 and abs(label) < 2**53 for label in labels)
     return Classes(columns[0].name, tuple(map(int, labels) if are_whole else labels))

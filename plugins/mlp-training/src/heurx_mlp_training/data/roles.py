@@ -9,7 +9,8 @@ from heurx.files import Column, Table, fold
 from heurx_mlp_training.data.sources import Examples
 
 _TARGET_NAMES = ("target", "label", "class", "alvo", "rotulo", "classe")
-_ID_NAMES = {"id", "rowid", "row", "index", "idx", "unnamed0", "indice", "linha", "identificador"}
+_SURE_IDS = {"id", "rowid", "unnamed0"}
+_ID_NAMES = {"row", "index", "idx", "indice", "linha", "identificador"}
 _ID_AFFIX = re.compile(r"(?i:^id[ _.-]|[ _.-]id$)|[a-z]I[dD]$")
 _FEWEST_TO_TELL = 10
 
@@ -33,7 +34,10 @@ def target_columns(examples: Examples, names: tuple[str, ...] | None) -> list[Co
         return list(dict.fromkeys(column_named(table, name) for name in names))
     if examples.outputs:
         return list(table.columns[-examples.outputs :])
-    return [table.find(*_TARGET_NAMES) or table.columns[-1]]
+    last = next(
+        (column for column in table.columns[::-1] if fold(column.name) not in _SURE_IDS), table.columns[-1]
+    )
+    return [table.find(*_TARGET_NAMES) or last]
 
 
 def input_columns(
@@ -60,7 +64,7 @@ def input_columns(
 
 def _is_named_as_id(column: Column) -> bool:
     """`id` always is one; `store_id` only if it tells most rows apart."""
-    if fold(column.name) in ("id", "rowid", "unnamed0"):
+    if fold(column.name) in _SURE_IDS:
         return True
     if not (fold(column.name) in _ID_NAMES or _ID_AFFIX.search(column.name)) or not column.is_numeric:
         return False

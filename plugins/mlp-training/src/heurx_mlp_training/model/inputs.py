@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heurx.files import Column
-from heurx_mlp_training.data.arrays import text_of
+from heurx_mlp_training.data.categories import key_of, places_in, text_of
 from heurx_mlp_training.data.splits import Rows
 
 Matrix: TypeAlias = NDArray[np.float64]
@@ -47,9 +47,8 @@ class Category:
         return len(self.values)
 
     def encode(self, column: Column) -> Matrix:
-        places = {value: place for place, value in enumerate(self.values)}
-        found = np.array([places.get(cell, -1) for cell in text_of(column)])
-        return np.subtract(found[:, None] == np.arange(self.width), self.shares)  # type: ignore[no-any-return]
+        is_value = places_in(self.values, column)[:, None] == np.arange(self.width)
+        return np.asarray(is_value - np.array(self.shares))
 
 
 Input: TypeAlias = Number | Category
@@ -75,7 +74,7 @@ def fit_number(name: str, values: NDArray[np.float64]) -> Number:
 
 def _fit_category(name: str, cells: NDArray[Any]) -> Category | None:
     counts = Counter(cells)
-    common = sorted(value for value, count in counts.most_common(MOST_CATEGORIES) if count > 1)
+    common = sorted((value for value, count in counts.most_common(MOST_CATEGORIES) if count > 1), key=key_of)
     if len(counts) == 1 or not common or (len(counts) > 10 and 2 * len(counts) > len(cells)):
         return None
     return Category(name, tuple(common), tuple(counts[value] / len(cells) for value in common))

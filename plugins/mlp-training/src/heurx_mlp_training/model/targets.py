@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heurx.files import Column
-from heurx_mlp_training.data.arrays import text_of
+from heurx_mlp_training.data.categories import places_in, text_of
 from heurx_mlp_training.model.inputs import Matrix, Number
 
 
@@ -29,13 +29,17 @@ class Classes:
 
     def encode(self, columns: Sequence[Column]) -> Matrix:
         """A row whose label is missing or unknown holds NaN."""
-        places: dict[object, int] = {label: place for place, label in enumerate(self.labels)}
-        cells = text_of(columns[0]) if isinstance(self.labels[0], str) else labels_of(columns[0])
-        found = np.array([places.get(cell, -1) for cell in cells.tolist()])[:, None]
+        found = self._places(columns[0])[:, None]
         return np.where(found < 0, np.nan, found == np.arange(len(self.labels))[-self.width :])
 
     def decode(self, indices: NDArray[Any]) -> NDArray[Any]:
         return np.take(self.labels, indices)
+
+    def _places(self, column: Column) -> NDArray[np.intp]:
+        if isinstance(self.labels[0], str):
+            return places_in(list(map(str, self.labels)), column)
+        places = {label: place for place, label in enumerate(self.labels)}
+        return np.array([places.get(cell, -1) for cell in labels_of(column).tolist()])
 
 
 @attrs.frozen

@@ -61,6 +61,11 @@ class _GroupMoves(Neighbourhood):
         self.solution.change(self.bounds[move[0]], self.steps[: self.spell_out(move)])
         self.sizes.judge(move[0], True)
 
+    def mutate(self, row: Array, rng: Rng) -> None:
+        move = self.random_move(rng)
+        for index in range(self.spell_out(move)):
+            row[self.bounds[move[0]] + index] += self.steps[index]
+
     def added(self, move: GroupMove, out: Array) -> int:
         out[0] = self.main_direction(move, 1.0)
         return 1

@@ -19,7 +19,7 @@ class OneWeight:
 
     step: float | None = option(None, STEP_HELP, above=0, maximum=1e3, tune=(0.01, 2.0), log=True)
     success_rate: float = option(0.35, SUCCESS_HELP, above=0, below=1, tune=(0.1, 0.5))
-    rungs: int = option(3, "How many sizes of step are listed.", minimum=1, maximum=12, tune=(1, 6))
+    rungs: int = option(4, "How many sizes of step are listed.", minimum=1, maximum=12, tune=(1, 6))
 
     def build(self, scene: Scene) -> Neighbourhood:
         sizes = step_sizes(np.ones(len(scene.solution.values)), self.step, self.success_rate)
@@ -59,6 +59,10 @@ class _WeightMoves(Neighbourhood):
         weight, self.steps[0] = move
         self.solution.change(weight, self.steps)
         self.sizes.judge(weight, True)
+
+    def mutate(self, row: Array, rng: Rng) -> None:
+        weight, step = self.random_move(rng)
+        row[weight] += step
 
     def added(self, move: WeightMove, out: Array) -> int:
         out[0] = direction(move[0], move[1])
