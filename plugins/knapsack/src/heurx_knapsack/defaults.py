@@ -19,10 +19,8 @@ def for_search(search: str, model: Model, budget: Budget) -> dict[str, Any]:
             "tabu-memory": "solutions",
             "solutions.length": 1_000_000,
             "attributes.forbid": "both",
-            "search.window": 0,
-            "search.frequency_penalty": 0,
-            "search.return_after": 0,
-            "search.diversification": 0,
-            "search.cache": False,
+            "search.aspiration": False,
         }
+    if search == "ga":
+        return usual | {"greedy.noise": 0.2, "crossover": "uniform", "neighbourhood": "refill"}
     return usual

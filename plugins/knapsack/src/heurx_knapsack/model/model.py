@@ -51,6 +51,16 @@ class Model:
         """How many capacities the relaxation uses up."""
         return int(np.count_nonzero(self.relaxation.duals))
 
+    @property
+    def usual_room(self) -> float:
+        """The room that good packings leave, in spreads: the more constraints, the harder all are to fill."""
+        return min(1.0, max(0, self.binding - 1) / 9)
+
+    @property
+    def usual_credit(self) -> float:
+        """The share of the price of unused room that a further move can be expected to win back."""
+        return 0.97 - 0.22 * self.usual_room
+
 
 def model_of(items: Items, core_size: int | None) -> Model:
     rows = [whole_weights(row, limit) for row, limit in zip(items.weights, items.capacities, strict=True)]

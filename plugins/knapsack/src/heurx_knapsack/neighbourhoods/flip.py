@@ -1,6 +1,6 @@
 """The textbook move on one item."""
 
-from heurx import Scene, compiled, component
+from heurx import Array, Rng, Scene, compiled, component
 
 from .base import Pair, PairMoves, WithinCapacity
 
@@ -23,3 +23,6 @@ class _Flips(PairMoves):
 
     def move_at(self, site: int, index: int) -> Pair:
         return self.flip_of(site)
+
+    def mutate(self, row: Array, rng: Rng) -> None:
+        row[rng.below(len(row))] ^= 1

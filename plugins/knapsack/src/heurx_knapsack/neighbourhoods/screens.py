@@ -12,18 +12,17 @@ from heurx import Array, compiled, helper, state
 
 from ..model.model import Model
 from ..solution.guide import Guide
-from ..solution.overload import usual_room
 
-CLOSED = 1e30
+CLOSED = 1e37
+_RECORD_BONUS = 1e18
 _PULL = 0.4
-_CREDIT = 0.8
 
 
 class Screen(Protocol):
     drop_scores: Array
     add_scores: Array
 
-    def prepare(self, room: Array) -> None: ...
+    def prepare(self, room: Array, needed: float) -> None: ...
 
     def score(self, drop: int, add: int) -> float: ...
 
@@ -34,16 +33,16 @@ def screen_for(model: Model, guide: Guide, slots: Array) -> Screen:
         tightest = int(np.argmin(model.relaxation.room / model.spreads))
         scores = np.zeros((2, len(slots)))
         return _LineScreen(guide, tightest, profits, weights[:, tightest].copy(), *scores)
-    usual, spare = max(0.1, usual_room(model)), model.relaxation.room / model.spreads
+    spare = model.relaxation.room / model.spreads
     unit = float(model.prices @ model.spreads)
     # A constraint on which the relaxation has room to spare should not pull the packing towards it.
-    pulls = _PULL / usual * model.prices * model.spreads / unit / (1 + (spare / 2) ** 2)
+    pulls = _PULL * model.prices * model.spreads / unit / (1 + (spare / 2) ** 2)
     scaled = weights / model.spreads * np.sqrt(pulls)
     return _SphereScreen(
         (scaled @ scaled.T * 2).astype(np.float32),
         np.ascontiguousarray(scaled.T, np.float32),
-        ((_CREDIT * weights @ duals - profits) / unit).astype(np.float32),
-        np.maximum(usual, spare) * model.spreads,
+        ((model.usual_credit * weights @ duals - profits) / unit).astype(np.float32),
+        np.maximum(model.usual_room, spare) * model.spreads,
         2 * np.sqrt(pulls) / model.spreads,
         *np.zeros((2, len(slots)), np.float32),
     )
@@ -66,7 +65,7 @@ class _SphereScreen:
     add_scores: Array
 
     @helper(unchecked=True, fastmath=True, inline=False)
-    def prepare(self, room: Array) -> None:
+    def prepare(self, room: Array, needed: float) -> None:
         adds, drops = self.add_scores, self.drop_scores
         for slot in range(len(adds)):
             adds[slot] = self.losses[slot]
@@ -85,7 +84,9 @@ class _SphereScreen:
 
 @compiled(unchecked=True, fastmath=True)
 class _LineScreen:
-    """With one tight constraint, its share of the cost is as quick as any estimate."""
+    """With one tight constraint, its share of the cost is as quick as any estimate, and so is the test
+    for a new best packing, which scores lowest.
+    """
 
     guide: Guide
     constraint: int
@@ -94,15 +95,23 @@ class _LineScreen:
     drop_scores: Array
     add_scores: Array
     fine: float = state(0.0)
-    lack: float = state(0.0)
+    margin: float = state(0.0)
+    room: float = state(0.0)
+    needed: float = state(0.0)
 
-    def prepare(self, room: Array) -> None:
+    def prepare(self, room: Array, needed: float) -> None:
         guide, constraint = self.guide, self.constraint
-        self.fine, self.lack = guide.fines[constraint], guide.margins[constraint] - room[constraint]
+        self.fine, self.margin = guide.fines[constraint], guide.margins[constraint]
+        self.room, self.needed = room[constraint], needed
+        # Scores are deltas, since near 0 they are told apart best.
+        credit, fined = guide.credits[constraint], self.fine * max(0.0, self.margin - self.room)
         for slot in range(len(self.profits)):
-            worth = self.profits[slot] - guide.credits[constraint] * self.weights[slot]
-            self.drop_scores[slot], self.add_scores[slot] = worth, -worth
+            worth = self.profits[slot] - credit * self.weights[slot]
+            self.drop_scores[slot], self.add_scores[slot] = worth - fined, -worth
 
     def score(self, drop: int, add: int) -> float:
-        lack = self.lack - self.weights[drop] + self.weights[add]
-        return self.drop_scores[drop] + self.add_scores[add] + self.fine * max(0.0, lack)  # type: ignore[no-any-return]
+        room = self.room + self.weights[drop] - self.weights[add]
+        beyond_best = self.profits[add] - self.profits[drop] - self.needed
+        bonus = _RECORD_BONUS * beyond_best if (room >= 0) & (beyond_best > 0) else 0.0
+        charge: float = self.fine * max(0.0, self.margin - room) - bonus
+        return charge + self.drop_scores[drop] + self.add_scores[add]  # type: ignore[no-any-return]

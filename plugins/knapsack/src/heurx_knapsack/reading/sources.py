@@ -22,6 +22,7 @@ from .block import Block
 Layout = Literal["plain", "weight-first", "jooken", "pisinger", "orlib", "sac94", "table"]
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _TITLE_LINES = 30
+_KEYS = (("profits", "profit", "values", "value"), ("weights", "weight"), ("capacity", "capacities"))
 
 
 @component
@@ -44,11 +45,9 @@ class Reading:
             return self.with_capacity(source)
         if isinstance(source, tuple) and len(source) == 3:
             return self.with_capacity(from_arrays(*source))
-        if isinstance(source, Mapping) and not (self.profit or self.weights):
-            capacity = self.capacity or _entry(source, "capacity", "capacities")
-            profits = _entry(source, "profits", "profit", "values", "value")
-            return from_arrays(profits, _entry(source, "weights", "weight"), capacity)
-        if isinstance(source, Mapping) or hasattr(source, "columns"):
+        if isinstance(source, Mapping):
+            return self._from_mapping(source)
+        if hasattr(source, "columns"):
             return self._chosen(*self._from_table(read_table(source)), "items")
         raise InputError(f"a knapsack instance cannot be this {type(source).__name__}", FORM)
 
@@ -56,6 +55,16 @@ class Reading:
         if not self.capacity:
             return items
         return attrs.evolve(items, capacities=narrowed(np.array(self.capacity)), stated_optimum=None)
+
+    def _from_mapping(self, data: Mapping[object, object]) -> Items:
+        """Further keys, such as names or a second kind of weight, make it a table."""
+        named = {fold(str(key)): value for key, value in data.items()}
+        profits, weights, capacity = (next((named[k] for k in keys if k in named), None) for keys in _KEYS)
+        if named.keys() <= set().union(*_KEYS):
+            return from_arrays(profits, weights, self.capacity or capacity)
+        columns = {key: value for key, value in data.items() if value is not capacity}
+        reading = attrs.evolve(self, capacity=self.capacity or capacity)  # type: ignore[arg-type]
+        return reading._chosen(*reading._from_table(read_table(columns)), "items")
 
     def _from_file(self, path: Path) -> Items:
         if path.suffix.lower() in _WORKBOOKS:
@@ -93,7 +102,3 @@ class Reading:
             raise InputError(f"{name} has no instance {self.pick!r}", f"pick 1 to {len(blocks)}{names}")
         among = f", instance {place + 1} of {len(blocks)}" if len(blocks) > 1 else ""
         return blocks[place].items(name, layout + among, self.capacity)
-
-
-def _entry(data: Mapping[object, object], *names: str) -> object:
-    return next((value for key, value in data.items() if fold(str(key)) in names), None)

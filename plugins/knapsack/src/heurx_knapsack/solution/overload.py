@@ -40,15 +40,10 @@ class Penalise:
         return _steered(scene, False, **values)
 
 
-def usual_room(model: Model) -> float:
-    """The room that good packings leave, in spreads: the more constraints, the harder all are to fill."""
-    return min(1.0, (model.binding - 1) / 9)
-
-
 def _usual(model: Model) -> dict[str, float]:
-    if model.binding <= 1:
-        return {"fine": 3.0, "margin": 0.0, "credit": 0.0}
-    return {"fine": 1.5, "margin": 0.2 * usual_room(model), "credit": 0.75}
+    """Where room is easy to fill, the walk can follow reduced profits and trust a neighbour to fit."""
+    waste = 1 - model.usual_credit
+    return {"fine": 6 * waste, "margin": 0.2 * model.usual_room, "credit": model.usual_credit}
 
 
 def _steered(scene: Scene, forbids: bool, fine: float, margin: float, credit: float) -> Packing:

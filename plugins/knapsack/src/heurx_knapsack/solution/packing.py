@@ -36,7 +36,7 @@ class Packing(Solution):
     changes: int = state(0)
 
     def exchange_delta(self, drop: int, add: int) -> float:
-        """The change in cost from dropping a packed item and adding an unpacked one; either may be `nothing`."""
+        """The change in cost from dropping one item and adding another; either may be `nothing`."""
         gain = self.profits[add] - self.profits[drop]
         return self._delta(gain, self.room, self.loads.by_item[drop], self.loads.by_item[add])
 
