@@ -1,5 +1,18 @@
+from .execution.code import installed_code as installed_code
+from .execution.code import require_same_code as require_same_code
+from .execution.jobs import Executor as Executor
+from .execution.jobs import Job as Job
+from .execution.jobs import Resources as Resources
+from .execution.jobs import WorkerError as WorkerError
+from .execution.runners import Runners as Runners
+from .running.campaign import Tally as Tally
+from .running.study import Count as Count
+from .running.study import count_runs as count_runs
+from .running.study import run_study as run_study
 from .store.database import StoreError as StoreError
+from .store.packing import Outcome as Outcome
 from .store.packing import Trace as Trace
+from .store.packing import failure as failure
 from .store.reader import Study as Study
 from .store.reader import is_study as is_study
 from .store.records import Finding as Finding
@@ -7,3 +20,7 @@ from .store.records import InstanceRecord as InstanceRecord
 from .store.records import Launch as Launch
 from .store.records import RunRecord as RunRecord
 from .store.records import Variant as Variant
+from .store.tables import columns as columns
+from .tuning.procedure import Tuned as Tuned
+from .tuning.procedure import Winner as Winner
+from .tuning.procedure import tune as tune

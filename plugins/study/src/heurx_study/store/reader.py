@@ -2,9 +2,10 @@
 
 import json
 import os
+import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -24,6 +25,30 @@ def is_study(folder: str | os.PathLike[str]) -> bool:
 def store_in(folder: str | os.PathLike[str]) -> Path:
     path = Path(folder).expanduser()
     return path if path.name == FILE_NAME else path / FILE_NAME
+
+
+def stored_setups(folder: str | os.PathLike[str] | None) -> list[tuple[int, str, str]]:
+    with _connection_if_any(folder) as connection:
+        return connection.execute("SELECT id, request, code FROM setups").fetchall() if connection else []
+
+
+def stored_attempts(folder: str | os.PathLike[str] | None) -> Attempts:
+    with _connection_if_any(folder) as connection:
+        return latest_attempts(connection) if connection else {}
+
+
+@contextmanager
+def _connection_if_any(folder: str | os.PathLike[str] | None) -> Iterator[sqlite3.Connection | None]:
+    try:
+        connection = connect(store_in(folder)) if folder and is_study(folder) else None
+    except InputError:
+        # The launch that made the file was killed before it had any tables.
+        connection = None
+    if folder is None or connection is None:
+        yield None
+        return
+    with closing(connection), explained(store_in(folder)):
+        yield connection
 
 
 class Study:

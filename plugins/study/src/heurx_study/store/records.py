@@ -38,7 +38,7 @@ class Variant:
     levels: Mapping[str, Any]
     roles: Mapping[str, str]
     options: Mapping[str, Any]
-    budget: Mapping[str, float]
+    budget: Mapping[str, Any]
 
 
 class RunRecord(NamedTuple):
@@ -93,9 +93,13 @@ class Launch:
 
 @attrs.frozen
 class Finding:
-    """A conclusion in plain sentences, such as how a configuration was chosen, with a table or none."""
+    """A conclusion in plain sentences, such as how a configuration was chosen, with a table or none.
+
+    `curves` has the ids of runs whose costs are worth plotting together, by label.
+    """
 
     title: str
     sentences: list[str]
     header: list[str] = attrs.field(factory=list)
     rows: list[list[str]] = attrs.field(factory=list)
+    curves: dict[str, int] = attrs.field(factory=dict)

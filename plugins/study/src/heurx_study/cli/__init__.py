@@ -1,0 +1,1 @@
+"""`heurx study` and `heurx tune`."""

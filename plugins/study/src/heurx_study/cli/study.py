@@ -1,0 +1,131 @@
+"""`heurx study`. Commands import what they need, so that help is quick."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+import heurx_study
+from heurx.errors import InputError
+from heurx_study.cli.common import PATH, execution_options, say, say_findings
+
+_launch = click.option("--launch", type=int, help="An earlier launch, by its number; by default, the latest.")
+
+
+@click.group("study")
+def command() -> None:
+    """Run, resume, inspect and export a study."""
+
+
+@command.command()
+@click.argument("study_file", type=PATH)
+@click.option("--output", type=PATH, help="The study's folder.")
+@click.option("--dry-run", is_flag=True, help="Check everything and count the runs, but make none.")
+@execution_options
+def run(study_file: Path, output: Path | None, dry_run: bool, quiet: bool, **execution: Any) -> None:
+    """Make the runs of STUDY_FILE that the output folder lacks."""
+    from heurx_study.cli.progress import progress_display
+    from heurx_study.cli.status import say_counts
+
+    if dry_run:
+        count = heurx_study.count_runs(study_file, output)
+        product = f"{count.instances} instances x {count.variants} variants x {count.seeds} seeds"
+        say(f"{count.runs} runs: {product}.")
+        if output:
+            say(f"{count.runs - count.stored} of them are not yet in {output}.")
+        if count.seconds:
+            say(f"The time limits of those to be made add up to {count.seconds:,.0f} s on one core.")
+        return
+    if output is None:
+        raise InputError("the study has no folder", "add --output DIR")
+    with progress_display(quiet) as observer:
+        study = heurx_study.run_study(study_file, output, observer=observer, **execution)
+    with study:
+        done = say_counts(study)["done"]
+        say_findings(study.findings)
+    sys.exit(0 if done else 1)
+
+
+@command.command()
+@click.argument("folder", type=PATH)
+@_launch
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def status(folder: Path, launch: int | None, as_json: bool) -> None:
+    """Say how far the study in FOLDER is, and what failed. It may be running."""
+    from heurx_study.cli.status import say_counts, say_variants, status_of
+
+    with heurx_study.Study(folder, launch) as study:
+        if as_json:
+            click.echo(json.dumps(status_of(study)))
+            return
+        about = study.launch
+        place = f", on {about.executor}" if about.executor else ""
+        what = f"{about.problem} {about.kind}, started {about.started}{place}"
+        say(f"Launch {about.number} of {len(study.launches)}: {what}.")
+        say_counts(study)
+        say_variants(study)
+        say_findings(study.findings)
+
+
+@command.command()
+@click.argument("folder", type=PATH)
+@click.option("--format", "form", type=click.Choice(["csv", "json"]), default="csv", show_default=True)
+@click.option("--phase", type=click.Choice(["main", "tuning"]), help="Only the runs that judge, or choose.")
+@_launch
+def export(folder: Path, form: str, phase: Any, launch: int | None) -> None:
+    """Print a row for each run of the study in FOLDER, failures included."""
+    from heurx_study.store import tables
+
+    with heurx_study.Study(folder, launch) as study:
+        table = tables.columns(study, phase)
+        if pending := study.planned(phase) - len(table["seed"]):
+            click.echo(f"Warning: {pending:,} planned runs are not made yet.", err=True)
+    sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
+    try:
+        (tables.write_csv if form == "csv" else tables.write_json)(table, sys.stdout)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write the table: {error.strerror}", "make room on the disk") from None
+
+
+@command.command()
+@click.argument("folder", type=PATH)
+@click.argument("run_id", type=click.IntRange(1, 2**63 - 1))
+@click.option("--instance", metavar="FILE", help="Where the instance is now, if it has moved.")
+@click.option("--output", type=PATH, help="Write a run file.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def replay(folder: Path, run_id: int, instance: str | None, output: Path | None, as_json: bool) -> None:
+    """Repeat a stored run, move for move, and fail unless the outcome is the same."""
+    from heurx.cli.output import Outputs
+
+    outputs = Outputs(as_json, True, output)
+    with heurx_study.Study(folder) as study:
+        outputs.check(inputs=[study.file, instance, *(about.source for about in study.instances.values())])
+        outputs.deliver(study.replay(run_id, instance))
+
+
+@command.command()
+@click.argument("instances", nargs=-1)
+@click.option("--problem", required=True, metavar="NAME", help="tsp or knapsack.")
+@click.option("--output", type=PATH, required=True, help="The study's folder.")
+@click.option("--seeds", type=int, help="Runs of each configuration on each instance.")
+@click.option("--effort", type=float, default=1.0, show_default=True, help="Multiplies every run's length.")
+@execution_options
+def course(instances: tuple[str, ...], problem: str, output: Path, quiet: bool, **options: Any) -> None:
+    """Run the course protocol on INSTANCES (files or generators), or on generated ones.
+
+    It studies the factors of annealing, tabu search and a genetic algorithm on 30% of the instances, applies
+    the winners to the rest, from random and from GRASP starts, and answers the protocol's questions.
+    """
+    from heurx_study.cli.progress import progress_display
+    from heurx_study.cli.status import say_counts
+
+    with progress_display(quiet) as observer:
+        study = heurx_study.run_course(problem, output, instances, observer=observer, **options)
+    with study:
+        say_counts(study)
+        say_findings(study.findings)

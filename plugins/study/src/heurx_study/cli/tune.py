@@ -1,0 +1,33 @@
+"""`heurx tune`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import heurx_study
+from heurx_study.cli.common import PATH, execution_options, say, say_findings
+
+
+@click.command("tune")
+@click.argument("study_file", type=PATH)
+@click.option("--output", type=PATH, required=True, help="The study's folder; it gets best.toml.")
+@click.option("--trials", type=int, help="Configurations to try for each algorithm.")
+@click.option("--grid", is_flag=True, help="Try just the levels that the file lists, without Optuna.")
+@execution_options
+def command(study_file: Path, output: Path, grid: bool, quiet: bool, **options: Any) -> None:
+    """Tune the algorithms of STUDY_FILE on 30% of its instances, and judge the winners on the rest.
+
+    The same command goes on after an interruption. `heurx compose --config` takes the winner.
+    """
+    from heurx_study.cli.progress import progress_display
+    from heurx_study.cli.status import say_counts
+
+    with progress_display(quiet) as observer:
+        tuned = heurx_study.tune(
+            study_file, output, method="grid" if grid else None, observer=observer, **options
+        )
+    with heurx_study.Study(output) as study:
+        say_counts(study)
+        say_findings(study.findings)
+    say(f"\nUse the winner: heurx compose --config {tuned.file} --instance FILE")

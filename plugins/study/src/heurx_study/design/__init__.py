@@ -1,0 +1,1 @@
+"""A study file, read and checked: what is to be run."""

@@ -1,0 +1,1 @@
+"""Makes runs, in processes that may fail, hang or die without harm to the study."""

@@ -1,0 +1,73 @@
+"""Makes one run after another, inside a worker process."""
+
+import traceback
+from pathlib import Path
+
+import attrs
+
+from heurx import Composition, Progress, Result
+from heurx.errors import HeurxError
+from heurx_study.execution.code import installed_code, require_same_code
+from heurx_study.execution.jobs import Job, WorkerError
+from heurx_study.execution.loading import composed, forget_instances, load
+from heurx_study.store.packing import Outcome, failure, success
+
+_FRAMES_SHOWN = 4
+
+
+class Performer:
+    """`evaluations` rises while a run is alive."""
+
+    def __init__(self) -> None:
+        self.code = installed_code()
+        self.evaluations = 0
+        self._kinds_read: set[tuple[str, str]] = set()
+
+    def perform(self, job: Job) -> Outcome:
+        require_same_code(job.code, self.code, "a worker")
+        try:
+            result = self._run(job)
+            outcome = success(job.setup, result)
+        except WorkerError:
+            raise
+        except HeurxError as error:
+            return failure(job.setup, job.seed, "failed", str(error))
+        except Exception as error:
+            *frames, message = traceback.format_exception(error, limit=-_FRAMES_SHOWN, chain=False)
+            return failure(job.setup, job.seed, "failed", "".join([message, *frames[1:]]).rstrip())
+        if result.stop_reason == "interrupted":
+            # A run that a signal cut short must not pass for a whole one.
+            raise KeyboardInterrupt
+        return outcome
+
+    def _run(self, job: Job) -> Result:
+        base = self._load(job)
+        composition = composed(base, job.roles, job.options)
+        return composition.run(**job.budget, seed=job.seed, observer=self._observe)
+
+    def _load(self, job: Job) -> Composition:
+        source = job.local_copy or job.source
+        kind = job.problem, Path(source).suffix if job.is_file else ""
+        try:
+            if kind not in self._kinds_read:
+                # A reader's first use is slow, and no run should be charged for that.
+                load(job.problem, source, job.options)
+                forget_instances()
+                self._kinds_read.add(kind)
+            if "time_limit" in job.budget:
+                # What an earlier run left on the instance, such as candidate lists, would be a head start.
+                forget_instances()
+            base = load(job.problem, source, job.options)
+        except HeurxError as error:
+            raise WorkerError(f"a worker cannot load {job.source}: {error}") from None
+        if base.loaded.checksum != job.checksum:
+            raise WorkerError(
+                f"a worker finds other data in {job.source} than the study did at its start",
+                "leave the instance as it is, use the same numpy everywhere, and give the command again",
+            )
+        if job.local_copy and base.loaded.source != job.source:
+            base.loaded = attrs.evolve(base.loaded, source=job.source, path=job.source)
+        return base
+
+    def _observe(self, progress: Progress) -> None:
+        self.evaluations = progress.evaluations

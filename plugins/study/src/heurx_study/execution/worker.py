@@ -1,0 +1,57 @@
+"""A worker process: jobs come in on standard input, and outcomes and pulses go out on standard output."""
+
+import contextlib
+import faulthandler
+import os
+import pickle
+import sys
+import threading
+import time
+
+from heurx import overhead
+from heurx_study.execution.jobs import WorkerError
+from heurx_study.execution.performer import Performer
+from heurx_study.execution.watch import PULSE_SECONDS, Pulse
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # A component that prints or reads must not get at the pipes.
+        self._inbox, self._outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        self._sending = threading.Lock()
+        self._busy = threading.Event()
+        self._performer = Performer()
+
+    def serve(self) -> None:
+        threading.Thread(target=self._beat, daemon=True).start()
+        self._send(Pulse(overhead=False, evaluations=0))
+        while self._inbox.peek(1):
+            job = pickle.load(self._inbox)
+            self._busy.set()
+            try:
+                self._send(self._performer.perform(job))
+            except WorkerError as error:
+                self._send(error)
+            self._busy.clear()
+
+    def _beat(self) -> None:
+        while self._busy.wait():
+            time.sleep(PULSE_SECONDS)
+            self._send(Pulse(overhead.running, self._performer.evaluations))
+
+    def _send(self, message: object) -> None:
+        with self._sending:
+            try:
+                self._outbox.write(pickle.dumps(message))
+                self._outbox.flush()
+            except OSError:
+                # The study is gone, perhaps killed, and its run must not hold a core.
+                os._exit(1)
+
+
+if __name__ == "__main__":
+    faulthandler.enable(sys.stderr)
+    with contextlib.suppress(KeyboardInterrupt):
+        _Worker().serve()

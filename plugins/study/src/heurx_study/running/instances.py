@@ -1,0 +1,78 @@
+"""Loads a study's instances, and gives each a name of its own."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from heurx import Composition
+from heurx.errors import InputError
+from heurx_study.design.factors import in_words
+from heurx_study.design.model import Design
+from heurx_study.design.sources import Source
+from heurx_study.design.values import within
+from heurx_study.execution.loading import forget_instances, load, problem_options
+from heurx_study.store.records import InstanceRecord
+
+
+class Instances:
+    """Only facts are kept, so memory does not grow with the instances' data."""
+
+    def __init__(self, design: Design) -> None:
+        forget_instances()
+        self._design = design
+        self._checksums: dict[tuple[str, str], str] = {}
+        records = [self._record(source) for source in design.sources]
+        names = _distinct_names([record.name for record in records], list(design.sources))
+        self.sources = dict(zip(names, design.sources, strict=True))
+        self.records = {name: attrs.evolve(r, name=name) for name, r in zip(names, records, strict=True)}
+
+    def load(self, source: Source, options: Mapping[str, Any]) -> Composition:
+        base = load(self._design.problem, source.location, options)
+        checksum = base.loaded.checksum
+        if self._checksums.setdefault(self._key(source, options), checksum) != checksum:
+            raise InputError(f"{source.location} changed while the study ran", "give the command again")
+        return base
+
+    def checksum(self, source: Source, options: Mapping[str, Any]) -> str:
+        return self._checksums.get(self._key(source, options)) or self.load(source, options).loaded.checksum
+
+    def twins(self) -> dict[str, str]:
+        """For each instance whose data an earlier one has too, the name of that one."""
+        first: dict[str, str] = {}
+        return {n: first[r.checksum] for n, r in self.records.items() if first.setdefault(r.checksum, n) != n}
+
+    def _key(self, source: Source, options: Mapping[str, Any]) -> tuple[str, str]:
+        return source.location, repr(problem_options(self._design.problem, options))
+
+    def _record(self, source: Source) -> InstanceRecord:
+        with within(self._design.path or "the study"):
+            base = self.load(source, {**self._design.variants[0].options, **source.options})
+        instance, reference = base.instance, base.instance.reference
+        return InstanceRecord(
+            name=str(instance.name).encode(errors="backslashreplace").decode(),
+            source=source.location,
+            group=source.group,
+            checksum=base.loaded.checksum,
+            size=int(instance.encoding.size),
+            sense="maximize" if instance.maximize else "minimize",
+            reference=reference and getattr(reference.value, "item", lambda: reference.value)(),
+            reference_kind=reference and reference.kind,
+        )
+
+
+def _distinct_names(names: list[str], sources: list[Source]) -> list[str]:
+    """Where instances call themselves the same, their sources tell them apart."""
+    counts = Counter(names)
+    files = [source.location for source in sources if source.is_file]
+    common = os.path.commonpath([os.path.dirname(file) for file in files]) if files else ""  # noqa: PTH120
+
+    def in_full(source: Source) -> str:
+        place = os.path.relpath(source.location, common) if source.is_file else source.location
+        options = (f" {key.partition('.')[2]}={in_words(value)}" for key, value in source.options.items())
+        return place + "".join(options)
+
+    mixed = [name if counts[name] == 1 else in_full(s) for name, s in zip(names, sources, strict=True)]
+    return mixed if len(set(mixed)) == len(mixed) else list(map(in_full, sources))

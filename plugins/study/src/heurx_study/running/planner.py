@@ -1,0 +1,133 @@
+"""Checks each variant on each instance, and says which stored runs would be the very same."""
+
+import hashlib
+import itertools
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from heurx import Budget, Composition
+from heurx.plugins import installed
+from heurx_study.design.model import Design
+from heurx_study.design.sources import Source
+from heurx_study.design.values import within
+from heurx_study.execution.code import installed_code
+from heurx_study.execution.jobs import Job
+from heurx_study.execution.loading import composed
+from heurx_study.limits import MAX_RUNS, require_at_most
+from heurx_study.running.instances import Instances
+from heurx_study.store.blocks import Block, Cell
+from heurx_study.store.records import Phase, Variant
+
+
+class Planner:
+    """A setup is a request (the data and the settings) together with the code that would serve it.
+
+    `stored` has the setups of earlier launches, which need no second check.
+    """
+
+    def __init__(self, design: Design, stored: Iterable[tuple[int, str, str]]) -> None:
+        self.design, self.code = design, installed_code()
+        self.instances = Instances(design)
+        self.new_setups: list[tuple[int, str, str]] = []
+        self.used: dict[str, str] = {}
+        self._known: dict[str, tuple[int, Mapping[str, str]]] = {}
+        self._jobs: dict[int, partial[Job]] = {}
+        self._built: set[str] = set()
+        self.timed = design.timed
+        by_code = defaultdict(list)
+        for setup, request, code in stored:
+            by_code[code].append((request, setup))
+        for text, setups in by_code.items():
+            if (code := json.loads(text)).items() <= self.code.items():
+                self._known |= {request: (setup, code) for request, setup in setups}
+
+    def block(
+        self, phase: Phase, instances: Sequence[str], variants: Sequence[Variant], offsets: Sequence[int]
+    ) -> Block:
+        require_at_most(MAX_RUNS, len(instances) * len(variants) * len(offsets), "runs")
+        usual = {variant.name: self._settings(variant) for variant in variants}
+        cells = []
+        for name, variant in itertools.product(instances, variants):
+            fitted = self.fitted(name, variant)
+            settings = usual[variant.name] if fitted is variant else self._settings(fitted)
+            cells.append(self._cell(name, fitted, settings))
+        return Block(phase, variants, cells, offsets)
+
+    def fitted(self, instance: str, variant: Variant) -> Variant:
+        """What a variant means on an instance. A subclass may scale its levels."""
+        return variant
+
+    def job(self, setup: int, seed: int) -> Job:
+        return self._jobs[setup](seed=seed)
+
+    def composition(self, instance: str, variant: Variant) -> Composition:
+        source = self.instances.sources[instance]
+        options = {**variant.options, **source.options}
+        return composed(self.instances.load(source, options), variant.roles, options)
+
+    def _settings(self, variant: Variant) -> str:
+        # What `auto` stands for depends on which searches are installed.
+        searches = installed().entries("heurx_searches") if variant.roles["search"] == "auto" else []
+        parts = variant.roles, variant.options, variant.budget, sorted(s.entry.name for s in searches)
+        return json.dumps([self.design.problem, *parts], sort_keys=True)
+
+    def _cell(self, instance: str, variant: Variant, settings: str) -> Cell:
+        source = self.instances.sources[instance]
+        options = {**variant.options, **source.options}
+        with within(f"{variant.name} on {instance}"):
+            checksum = self.instances.checksum(source, options)
+            request = _digest(checksum, settings, source.options).hex()[:32]
+            if request not in self._known:
+                self._add_setup(request, self._code_of(instance, variant, settings))
+        setup, code = self._known[request]
+        self.used.update(code)
+        self._jobs[setup] = self._job(setup, source, checksum, variant, options, code)
+        # Variants share their seeds, so that a comparison is paired; instances do not.
+        first_seed = int.from_bytes(_digest(checksum, self.design.general.seed)[:4]) >> 1
+        return Cell(instance, variant.name, setup, first_seed if self.design.derives_seeds else 0)
+
+    def _job(
+        self, setup: int, source: Source, checksum: str, variant: Variant, options: Any, code: Any
+    ) -> partial[Job]:
+        return partial(
+            Job,
+            setup=setup,
+            problem=self.design.problem,
+            source=source.location,
+            is_file=source.is_file,
+            checksum=checksum,
+            roles=variant.roles,
+            options=options,
+            budget=variant.budget,
+            code=code,
+            timeout=self.design.general.timeout,
+            exclusive=self.timed,
+        )
+
+    def _add_setup(self, request: str, code: Mapping[str, str]) -> None:
+        text = json.dumps(code, sort_keys=True)
+        setup = int.from_bytes(_digest(request, text)[:8], signed=True)
+        self._known[request] = setup, code
+        self.new_setups.append((setup, request, text))
+
+    def _code_of(self, instance: str, variant: Variant, settings: str) -> dict[str, str]:
+        """The distributions that a run would use, which takes planning it."""
+        composition, registry = self.composition(instance, variant), installed()
+        fits = self.design.problem, composition.instance.encoding.name
+        used = [registry.find("heurx_problems", self.design.problem)]
+        budget = Budget(**variant.budget)
+        if settings not in self._built:
+            # Building costs far more than planning, and what it refuses seldom depends on the instance.
+            composition.validate(budget)
+            self._built.add(settings)
+        for stage in composition.plan(budget):
+            for role, choices in stage.roles.items():
+                used += [registry.find(registry.roles[role].hook, choice.name, fits) for choice in choices]
+        return {name: self.code[name] for name in ("heurx", *(found.plugin.distribution for found in used))}
+
+
+def _digest(*parts: object) -> bytes:
+    return hashlib.sha256(repr(parts).encode()).digest()

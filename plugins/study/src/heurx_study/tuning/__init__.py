@@ -1,0 +1,1 @@
+"""Chooses configurations on some instances, and judges them on the rest."""
