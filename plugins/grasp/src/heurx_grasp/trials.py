@@ -8,17 +8,31 @@ from typing import Protocol
 
 import numpy as np
 
-from heurx import Array, Bits, GreedyScores, Permutation, Reals, Rng, Run, Scene, compiled, state
+from heurx import (
+    Array,
+    Bits,
+    Construction,
+    GreedyScores,
+    Permutation,
+    Reals,
+    Rng,
+    Run,
+    Scene,
+    compiled,
+    state,
+)
+from heurx.encodings.random import RandomBits, RandomPermutation, RandomReals
 
 
 class _Genes(Protocol):
-    def randomise(self, row: Array, rng: Rng) -> None: ...
+    def begin(self, rng: Rng) -> None:
+        """Get ready for a new solution."""
+
+    def alternatives(self, unsettled: int) -> int:
+        """How many other choices a gene has, when this many genes are unsettled."""
 
     def alternative(self, row: Array, unsettled: Array, trial: int, rng: Rng) -> float:
         """Another choice for the gene `unsettled[0]`; trials count from 1."""
-
-    def alternatives(self, unsettled: int) -> int:
-        """How many other choices there are, when this many genes are unsettled."""
 
     def choose(self, row: Array, gene: int, choice: float) -> float:
         """Make a choice, and return the one that undoes it."""
@@ -29,26 +43,21 @@ def trial_scores(scene: Scene, trials: int) -> GreedyScores | None:
     encoding = scene.instance.encoding
     genes: _Genes
     if isinstance(encoding, Permutation):
-        genes = _Places()
+        start, genes = RandomPermutation().build(scene), _Places()
     elif isinstance(encoding, Bits):
-        genes = _Bits()
+        start, genes = RandomBits().build(scene), _Bits()
     elif isinstance(encoding, Reals):
-        genes = _Reals(*_ranges(encoding))
+        start = RandomReals().build(scene)
+        genes = _Reals(start, np.zeros((trials - 1, encoding.size), encoding.dtype))
     else:
         return None
-    return _Trials(scene.run, genes, np.arange(encoding.size), np.zeros(trials), np.zeros(trials))
-
-
-def _ranges(encoding: Reals) -> tuple[Array, Array]:
-    """The bounds; where one is missing, a range of 2 around zero or next to the other bound."""
-    low, high = (np.full(encoding.size, bound, np.float64) for bound in (encoding.low, encoding.high))
-    start = np.where(np.isfinite(low), low, np.minimum(high - 2, -1))
-    return start, np.where(np.isfinite(high), high, np.maximum(start + 2, 1))
+    return _Trials(scene.run, start, genes, np.arange(encoding.size), np.zeros(trials), np.zeros(trials))
 
 
 @compiled
 class _Trials:
     run: Run
+    start: Construction
     genes: _Genes
     order: Array
     choices: Array
@@ -56,7 +65,8 @@ class _Trials:
     settled: int = state(0)
 
     def begin(self, row: Array, rng: Rng) -> None:
-        self.genes.randomise(row, rng)
+        self.start.construct(row, rng)
+        self.genes.begin(rng)
         rng.shuffle(self.order)
         self.settled, self.costs[0] = 0, self.run.evaluate(row)
 
@@ -85,10 +95,8 @@ class _Trials:
 class _Places:
     """A choice is the unsettled place with which to swap."""
 
-    def randomise(self, row: Array, rng: Rng) -> None:
-        for index in range(len(row)):
-            row[index] = index
-        rng.shuffle(row)
+    def begin(self, rng: Rng) -> None:
+        pass
 
     def alternatives(self, unsettled: int) -> int:
         return unsettled - 1
@@ -114,9 +122,8 @@ class _Values:
 
 @compiled
 class _Bits(_Values):
-    def randomise(self, row: Array, rng: Rng) -> None:
-        for index in range(len(row)):
-            row[index] = rng.below(2)
+    def begin(self, rng: Rng) -> None:
+        pass
 
     def alternatives(self, unsettled: int) -> int:
         return 1
@@ -127,15 +134,17 @@ class _Bits(_Values):
 
 @compiled
 class _Reals(_Values):
-    low: Array
-    high: Array
+    """The alternatives come from random solutions."""
 
-    def randomise(self, row: Array, rng: Rng) -> None:
-        for index in range(len(row)):
-            row[index] = rng.between(self.low[index], self.high[index])
+    random: Construction
+    donors: Array
+
+    def begin(self, rng: Rng) -> None:
+        for donor in range(len(self.donors)):
+            self.random.construct(self.donors[donor], rng)
 
     def alternatives(self, unsettled: int) -> int:
-        return 2**31
+        return len(self.donors)
 
     def alternative(self, row: Array, unsettled: Array, trial: int, rng: Rng) -> float:
-        return rng.between(self.low[unsettled[0]], self.high[unsettled[0]])
+        return float(self.donors[trial - 1, unsettled[0]])

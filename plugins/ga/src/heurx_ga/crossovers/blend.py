@@ -17,9 +17,7 @@ class Blend:
         encoding = scene.instance.encoding
         # Even without bounds, a gene must stay finite.
         largest = float(np.finfo(encoding.dtype).max) / 100
-        low = np.full(encoding.size, np.maximum(encoding.low, -largest), np.float64)
-        high = np.full(encoding.size, np.minimum(encoding.high, largest), np.float64)
-        return _Blend(self.alpha, low, high)
+        return _Blend(self.alpha, np.maximum(encoding.low, -largest), np.minimum(encoding.high, largest))
 
 
 @compiled

@@ -9,7 +9,7 @@ from heurx_ga.protocols import Selection
 class Tournament:
     """The cheapest of `size` members, drawn with replacement."""
 
-    size: int = option(2, "Members in a tournament.", minimum=1, maximum=1000, tune=(2, 8))
+    size: int = option(3, "Members in a tournament.", minimum=1, maximum=1000, tune=(2, 8))
 
     def build(self, scene: Scene) -> Selection:
         return _Tournament(self.size)

@@ -19,6 +19,15 @@ class Assembly:
     change: Change
 
     @helper(inline=False)
+    def recall_the_best(self) -> None:
+        """The best of earlier populations replaces the worst founder. Entropy keeps it from taking over."""
+        run, population = self.run, self.population
+        if run.best_cost < population.cost(0):
+            slot = population.ranking[population.size - 1]
+            run.store_best(population.rows[slot])
+            population.costs[slot], population.violations[slot] = run.best_cost, run.best_violation
+
+    @helper(inline=False)
     def enrol(self, slot: int) -> None:
         """Count a founder's attributes."""
         self.change.adds = self.crossover.attributes_of(self.population.rows[slot], self.change.added)

@@ -36,6 +36,7 @@ class Rounds:
 
     def begin(self) -> bool:
         population = self.assembly.population
+        self.assembly.recall_the_best()
         self.assembly.census.clear()
         for rank in range(population.size):
             self.assembly.enrol(population.ranking[rank])

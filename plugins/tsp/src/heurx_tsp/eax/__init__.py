@@ -1,0 +1,1 @@
+"""Edge assembly crossover (Nagata and Kobayashi 1997, 2013)."""
