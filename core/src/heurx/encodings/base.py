@@ -41,3 +41,7 @@ class Encoding(ABC):
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
         """As `Instance.defaults`, which takes precedence."""
         return {"construction": "random"}
+
+    def presets(self, budget: Budget) -> Mapping[str, Any]:
+        """Further defaults, which hold only for problems that keep the encoding's neighbourhood."""
+        return {}

@@ -12,14 +12,13 @@ from heurx.encodings.moves.bits import Exchanges, Flips
 from heurx.encodings.moves.directions import Directions
 from heurx.encodings.moves.edits import Edits
 from heurx.encodings.moves.orders import Insertions, Reversals, Swaps
+from heurx.encodings.moves.shape import round_shape
 from heurx.encodings.moves.steps import Steps
 from heurx.encodings.spaces import Reals
 from heurx.engine.rng import Rng
 from heurx.options import component, option
 from heurx.protocols.neighbourhood import Neighbourhood
 from heurx.protocols.problem import Instance
-
-_MOST_VALUES_SHAPED = 200
 
 
 class _Generic:
@@ -80,7 +79,7 @@ class Step(_Generic):
 
     size: float = option(0.2, "The first step size, as a share of the range.", above=0, maximum=1)
     leaps: float = option(
-        0.25, "The share of moves that are leaps, to other basins.", minimum=0, maximum=1, tune=(0.0, 0.7)
+        0.5, "The share of moves that are leaps, to other basins.", minimum=0, maximum=1, tune=(0.0, 0.7)
     )
 
     def build(self, scene: Scene) -> Neighbourhood:
@@ -110,7 +109,6 @@ def _steps(reals: Reals, size: float, leaps: float, values: Array) -> Edits:
 
 
 def _directions(reals: Reals, length: float, values: Array) -> Edits:
-    shape = np.eye(reals.size if reals.size <= _MOST_VALUES_SHAPED else 0)
-    path, noise, offset, replaced = np.zeros((4, reals.size))
+    shape, (noise, offset, replaced) = round_shape(reals.size), np.zeros((3, reals.size))
     bounds = reals.low, reals.high, reals.widths()
-    return Directions(values, *bounds, shape, path, noise, offset, replaced, Rng(np.uint64(0)), length)
+    return Directions(values, *bounds, shape, noise, offset, replaced, Rng(np.uint64(0)), length)

@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from heurx.compiler import Array
-from heurx.encodings import defaults
+from heurx.encodings import presets
 from heurx.encodings.base import Encoding
 from heurx.engine.budget import Budget
 from heurx.errors import InputError
@@ -41,7 +41,15 @@ class Permutation(Encoding):
         return f"{missing[0]} is missing from the permutation" if len(missing) else None
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        return defaults.for_permutations(search, self.size)
+        """Whether position, precedence or adjacency matters is unknown, so there is a move for each."""
+        return {
+            "construction": "random",
+            "neighbourhood": "swap,insert,reverse",
+            "crossover": "partially-mapped",
+        }
+
+    def presets(self, budget: Budget) -> Mapping[str, Any]:
+        return presets.for_permutations(self.size, budget)
 
 
 @attrs.frozen
@@ -57,7 +65,10 @@ class Bits(Encoding):
         return f"{wrong[0]} is not 0 or 1" if len(wrong) else None
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        return defaults.for_bits(search, self.size)
+        return {"construction": "random", "neighbourhood": "flip:0.7,exchange:0.3", "crossover": "uniform"}
+
+    def presets(self, budget: Budget) -> Mapping[str, Any]:
+        return presets.for_bits(self.size, budget)
 
 
 class Reals(Encoding):
@@ -86,7 +97,7 @@ class Reals(Encoding):
         self.low, self.high = self._for_each(lows, "low"), self._for_each(highs, "high")
         for index in np.flatnonzero(~(self.low <= self.high) | (self.low == np.inf) | (self.high == -np.inf)):
             raise InputError(
-                f"no number lies between the bounds of value {index}, {self.low[index]} and {self.high[index]}",
+                f"value {index} cannot lie between {self.low[index]} and {self.high[index]}",
                 "give low first, then high",
             )
 
@@ -108,7 +119,10 @@ class Reals(Encoding):
             return np.nan_to_num(self.high - self.low, posinf=1.0)
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        return defaults.for_reals(search, self.size)
+        return {"construction": "random", "neighbourhood": "step,direction", "crossover": "blend"}
+
+    def presets(self, budget: Budget) -> Mapping[str, Any]:
+        return presets.for_reals(self.size, budget)
 
     def _for_each(self, bounds: Array, name: str) -> Array:
         if bounds.shape not in ((), (self.size,)):

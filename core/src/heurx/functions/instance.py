@@ -2,7 +2,7 @@
 
 import inspect
 import numbers
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -76,8 +76,11 @@ class CostFunction(Instance):
         return Assessment(objective, violation <= 0, {"violation": violation})
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        generic = self.encoding.defaults(search, budget)
-        return {**generic, "neighbourhood": ",".join(self.deltas)} if self.deltas else generic
+        presets = self.encoding.presets(budget)
+        return {**presets, "neighbourhood": ",".join(self.deltas)} if self.deltas else presets
+
+    def recommendations(self, budget: Budget) -> Sequence[str]:
+        return ["ils", "tabu", "sa"] if self.encoding.name == "reals" else ["sa", "tabu", "ils"]
 
     def checksum(self) -> str:
         """Covers the functions' own code, but not the data that they use."""

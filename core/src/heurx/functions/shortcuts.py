@@ -39,7 +39,7 @@ class Shortcut(Evaluated):
 
 @compiled
 class ConstrainedShortcut(Shortcut):
-    """The violation is measured in full. So is the cost of a move made with a penalty, which would round it."""
+    """Violations are measured in full. So is the cost after a move with a penalty, which would round it."""
 
     solution: Constrained
 

@@ -7,7 +7,7 @@ from heurx.protocols.neighbourhood import Move, Neighbourhood
 
 @compiled
 class Edits(Neighbourhood):
-    """Changes to a row of `values` that can be tried and taken back. A move is one or two numbers in a tuple."""
+    """Changes to `values` that can be tried and taken back. A move is a tuple of one or two numbers."""
 
     values: Array
 

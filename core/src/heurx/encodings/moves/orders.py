@@ -57,7 +57,7 @@ class Swaps(_Pairs):
 
 @compiled
 class Reversals(_Pairs):
-    """`(first, last)`, with first < last: the items from one position to the other, inclusive, are reversed."""
+    """`(first, last)`, with first < last: the items at these positions, and all between, are reversed."""
 
     def make(self, move: Pair) -> None:
         (first, last), values = move, self.values

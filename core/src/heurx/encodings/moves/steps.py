@@ -84,5 +84,5 @@ def moved(value: float, step: float, low: float, high: float) -> float:
 
 @helper
 def any_scale(rng: Rng) -> float:
-    """A share of the range for a step with nothing to learn from: mostly above 1%, but down to a millionth."""
+    """A share of the range for a step with nothing to learn from: mostly above 1%, at least a millionth."""
     return math.exp(math.log(_SHORTEST_MUTATION) * rng.unit() ** 2)

@@ -1,0 +1,42 @@
+"""The options that suit each encoding's own moves, when nothing else is known of a problem."""
+
+import math
+from typing import Any
+
+from heurx.engine.budget import Budget
+
+_EVALUATIONS_PER_SECOND = 200_000
+
+
+def for_permutations(size: int, budget: Budget) -> dict[str, Any]:
+    return {
+        # Of the moves of an item, only a few are ever good, however many there are.
+        "sa.initial_acceptance": min(0.3, max(0.01, 2.5 / max(1, size))),
+        "sa.cooling_range": max(15.0, size / 5),
+        "tabu.samples": _samples(size**2 / 3, budget),
+    }
+
+
+def for_bits(size: int, budget: Budget) -> dict[str, Any]:
+    return {
+        "sa.initial_acceptance": 0.2,
+        "sa.cooling_range": max(30.0, size / 5),
+        "tabu.samples": _samples(size / 3, budget),
+        "attributes.tenure_scale": 0.5,
+    }
+
+
+def for_reals(size: int, budget: Budget) -> dict[str, Any]:
+    return {
+        "perturbation": "leap",
+        # Most steps have shrunk to fit one basin. It is the few leaps that the first temperature must allow.
+        "sa.initial_acceptance": 0.75,
+        "sa.cooling_range": 1e12,
+        "tabu.samples": 6,
+        "attributes.tenure_scale": 0.3,
+    }
+
+
+def _samples(most: float, budget: Budget) -> int:
+    """A full scan of fully evaluated moves would leave tabu search few iterations."""
+    return max(3, round(min(most, math.sqrt(budget.evaluations(_EVALUATIONS_PER_SECOND)) / 2)))
