@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def plot_run(result: "Result", instance: "Instance | None", path: str | os.PathLike[str]) -> None:
-    """Draw the trajectory, and with the `instance` the problem's own pictures, into a PNG, SVG or PDF file."""
+    """Draw the trajectory, and given the `instance` its problem's pictures, into a PNG, SVG or PDF file."""
     from heurx_report.figures.run import run_figure
 
     form = format_of(path)

@@ -1,8 +1,10 @@
 """Numbers and names as people read them."""
 
 import math
+import re
 from collections.abc import Iterable
 
+_ROLE, _OPTION = re.compile(r"(?<=[\[ ])[\w-]+\.(?=[\w.-]+=)"), re.compile(r"(?<=[\[ ])[\w.-]+=")
 _PREFIXES = ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"))
 
 
@@ -55,6 +57,8 @@ def printable(text: str) -> str:
 
 
 def label(name: str, width: int = 44) -> str:
-    """A name that fits in a figure. Its middle goes first, as variants differ at their ends."""
+    """A name that fits in a figure. Of `sa[cooling.rate=0.9]` the role goes first, and then the option."""
     text = printable(name)
-    return text if len(text) <= width else f"{text[: width // 3]}…{text[width // 3 + 1 - width :]}"
+    for part in _ROLE, _OPTION:
+        text = text if len(text) <= width else part.sub("", text)
+    return text if len(text) <= width else f"{text[: width // 2]}…{text[width // 2 + 1 - width :]}"

@@ -8,7 +8,7 @@ from heurx_report.analysis.trace import Floats, Trace
 
 _TOLERANCE = 1e-9
 _IDLE_SHARE = 0.4
-_LAST_SHARE, _LATE_GAIN = 0.1, 0.05
+_LAST_SHARE, _LATE_GAIN = 0.1, 0.1
 _FEWEST_SAMPLES, _REPEATS = 12, 3
 
 
@@ -27,10 +27,10 @@ class Behaviour(enum.Enum):
 
 
 ADVICE = {
-    Behaviour.IMPROVING: "a larger budget should give better results",
-    Behaviour.STALLED: "it kept moving without finding better, so it may be too hot, or done",
-    Behaviour.FROZE: "its current cost stopped changing, so cool more slowly, reheat or restart",
-    Behaviour.CYCLED: "its costs repeated in a fixed order, so lengthen or randomise its memory",
+    Behaviour.FROZE: "The current cost stopped changing. Slower cooling or restarts would use the rest.",
+    Behaviour.CYCLED: "The costs repeated in a fixed order. A longer or a random tenure breaks cycles.",
+    Behaviour.IMPROVING: "A larger budget should give better results.",
+    Behaviour.STALLED: "The search kept moving and found nothing better: it is too hot, or it is done.",
 }
 
 

@@ -67,7 +67,7 @@ class Courses:
             if runs.usable[row] and len((trace := self._read(runs.records[row])).best):
                 self._follow(row, trace)
                 for index, clock in enumerate(CLOCKS if banded else ()):
-                    passed = getattr(trace, clock).searchsorted(self._grids[clock], "right")
+                    passed = getattr(trace, clock).searchsorted(self._grids[clock] + _INSTANT)
                     first = passed.searchsorted(1)
                     best[index, place, first:] = trace.best[passed[first:] - 1]
         if banded and len(rows):
@@ -91,9 +91,10 @@ class Courses:
 def targets_of(runs: Runs, gap: float | None) -> Floats:
     """Each instance's target: `gap` from its base, or else the result of its median run."""
     if gap is not None:
-        return runs.bases + runs.direction * (np.abs(runs.bases) * gap / 100 if runs.relative else gap)
+        allowed = np.abs(runs.bases) * gap / 100 if runs.relative else gap
+        return np.asarray(runs.bases + runs.direction * allowed)
     costs = runs.direction * runs.objective
-    return runs.direction * np.array([summarised(costs[rows], _low_median) for rows in runs.rows_by_instance])
+    return np.array([runs.direction * summarised(costs[rows], _low_median) for rows in runs.rows_by_instance])
 
 
 def _low_median(values: Floats) -> float:
@@ -102,6 +103,7 @@ def _low_median(values: Floats) -> float:
 
 def _band(moments: Floats, gaps: Floats, longest: float) -> Band:
     """It ends with the variant's longest run; runs that ended before keep their result."""
+    longest = max(longest, moments[0])
     end = int(moments.searchsorted(longest)) + 1
     gaps = np.where(np.isnan(gaps), np.inf, gaps)[:, :end]
     quartiles = np.quantile(gaps, [0.25, 0.5, 0.75], axis=0, method="inverted_cdf")

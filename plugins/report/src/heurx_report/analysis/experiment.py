@@ -1,6 +1,8 @@
 """A study with all that has been worked out about it."""
 
+from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from heurx_report.analysis.judgement import highlights, judge
 from heurx_report.analysis.runs import Runs
 from heurx_report.analysis.trace import Trace, trace_of
 from heurx_report.settings import Settings
+from heurx_report.wording import number
 from heurx_study import RunRecord, Study
 
 MOST_SHOWN = 12
@@ -28,7 +31,7 @@ class Experiment:
         self.judgement = judge(self.runs, settings.of_tests())
         self.order = self.judgement.order
         self.shown = highlights(self.runs, self.order, MOST_SHOWN)
-        self.shown_names = [self.runs.names[variant] for variant in self.shown]
+        self.shown_names = [f"{self.order.index(v) + 1}. {self.runs.names[v]}" for v in self.shown]
         self.targets = targets_of(self.runs, settings.target_gap)
 
     @cached_property
@@ -45,6 +48,24 @@ class Experiment:
             return self.runs.names.index(self.settings.baseline)
         seconds = np.where(self.runs.usable, self.runs.column("seconds"), np.nan)
         return int(np.nanargmin(self.runs.mean_by_variant(seconds)))
+
+    @cached_property
+    def compositions(self) -> list[Mapping[str, Any] | None]:
+        """What was in force in each variant's first run, if it has finished one."""
+        done = (rows[self.runs.done[rows]] for rows in self.runs.rows_by_variant)
+        return [self.study.result(self.runs.records[d[0]]).composition if d.size else None for d in done]
+
+    @cached_property
+    def budgets(self) -> list[str]:
+        """In words. A variant that states none got the default, or one that suits each instance."""
+        texts = []
+        for variant, first in zip(self.runs.variants, self.compositions, strict=True):
+            limits = variant.budget or (first or {}).get("budget", {})
+            text = ", ".join(f"{k} = {number(v, 7)}" for k, v in sorted(limits.items()) if v is not None)
+            texts.append(
+                text if variant.budget else f"{text} in its first run" if text else "no stated limit"
+            )
+        return texts
 
     def trace(self, run: RunRecord) -> Trace:
         return trace_of(self.study.trace(run))

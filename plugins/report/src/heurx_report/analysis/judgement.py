@@ -1,5 +1,6 @@
 """The comparison of a study's variants, just as `heurx compare --incomplete drop` makes it."""
 
+import math
 from collections.abc import Mapping
 
 import attrs
@@ -10,7 +11,7 @@ from heurx_report.analysis.runs import Runs
 from heurx_report.wording import listing
 from heurx_stats import Comparison, compare
 
-_FIELDS = ("instance", "seed", "objective", "feasible", "reference")
+_FIELDS = ("instance", "seed", "objective", "feasible")
 
 
 @attrs.frozen
@@ -24,7 +25,7 @@ class Judgement:
 
 def judge(runs: Runs, options: Mapping[str, object]) -> Judgement:
     by_gap = np.argsort(runs.mean_by_variant(runs.gaps), kind="stable").tolist()
-    judged = runs.totals(runs.usable).any(axis=0)
+    judged = runs.has_results
     if not judged.any():
         return Judgement(
             None, by_gap, ["No run has given a feasible result, so there is nothing to compare."]
@@ -34,9 +35,11 @@ def judge(runs: Runs, options: Mapping[str, object]) -> Judgement:
     if judged.sum() == 1:
         alone = f"Only {runs.names[by_gap[0]]} has results, so there is nothing to compare it with."
         return Judgement(None, by_gap, [alone, *remarks])
-    records = [runs.records[row] for row in np.flatnonzero(judged[runs.variant])]
+    rows = np.flatnonzero(judged[runs.variant])
+    records, references = [runs.records[row] for row in rows.tolist()], runs.references[runs.instance[rows]]
     columns = {field: [getattr(run, field) for run in records] for field in _FIELDS}
     columns["algorithm"] = [run.variant for run in records]
+    columns["reference"] = [None if math.isnan(value) else value for value in references.tolist()]
     try:
         comparison = compare(columns, None, maximize=runs.maximize, incomplete="drop", **options)
     except InputError as error:
@@ -51,8 +54,7 @@ def judge(runs: Runs, options: Mapping[str, object]) -> Judgement:
 
 def highlights(runs: Runs, order: list[int], most: int) -> list[int]:
     """The variants that figures have room for: the best of each algorithm, and then the best of the rest."""
-    has_results = runs.totals(runs.usable).any(axis=0)
-    order = [variant for variant in order if has_results[variant]]
+    order = [variant for variant in order if runs.has_results[variant]]
     leaders = set({runs.variants[variant].algorithm: variant for variant in reversed(order)}.values())
     chosen = set(sorted(order, key=lambda variant: variant not in leaders)[:most])
     return [variant for variant in order if variant in chosen]

@@ -42,9 +42,16 @@ class Runs:
         return -1 if self.maximize else 1
 
     @cached_property
+    def has_results(self) -> Mask:
+        """For each variant."""
+        return np.bincount(self.variant[self.usable], minlength=len(self.variants)) > 0
+
+    @cached_property
     def references(self) -> Floats:
-        """Of each instance. A bound may be worked out by the runs, so it is read from them."""
-        return self._least_by_instance(self.column("reference"))
+        """Of each instance, if its runs agree on one. It is they who work out a bound."""
+        given = self.column("reference")
+        least = self._least_by_instance(given)
+        return np.where(least == -self._least_by_instance(-given), least, np.nan)
 
     @cached_property
     def best_found(self) -> Floats:
@@ -97,6 +104,12 @@ class Runs:
     def mean_by_variant(self, values: Floats) -> Floats:
         """Over seeds and then over instances, so that each instance weighs the same."""
         return mean_of(self.means(values))
+
+    def common_ground(self, values: Floats) -> tuple[Indices, Indices]:
+        """The variants that have values, and the instances where all do; elsewhere, failing would pay."""
+        present = self.totals(~np.isnan(values)) > 0
+        variants = np.flatnonzero(present.any(axis=0))
+        return variants, np.flatnonzero(present[:, variants].all(axis=1))
 
     @cached_property
     def rows_by_variant(self) -> list[Indices]:

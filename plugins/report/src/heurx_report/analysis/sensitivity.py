@@ -51,7 +51,7 @@ def effects(runs: Runs) -> Iterator[Effect]:
 def families(runs: Runs) -> dict[str, list[int]]:
     """The variants with results, of each algorithm that has several."""
     members = defaultdict(list)
-    for variant in np.flatnonzero(runs.totals(runs.usable).any(axis=0)).tolist():
+    for variant in np.flatnonzero(runs.has_results).tolist():
         members[runs.variants[variant].algorithm].append(variant)
     return {algorithm: variants for algorithm, variants in members.items() if len(variants) > 1}
 
@@ -68,7 +68,7 @@ def _crossed(runs: Runs, members: Sequence[int], factor: str) -> tuple[list[str]
         level = others.pop(factor, "default")
         values[str(level)] = level
         settings[repr(sorted(others.items()))][str(level)] = member
-    levels = list(max(settings.values(), key=len))
+    levels = max((list(row) for row in settings.values()), key=len)
     if all(isinstance(values[level], int | float) for level in levels):
         levels.sort(key=values.__getitem__)
     return levels, [

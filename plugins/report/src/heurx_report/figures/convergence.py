@@ -47,6 +47,10 @@ def apart_figure(names: Sequence[str], bands: Sequence[Band], clock: str, measur
 def _scale(axes: Axes, bands: Sequence[Band]) -> None:
     axes.set_xscale("log")
     scale_gaps(axes, "y", np.concatenate([band.median for band in bands]))
+    # A logarithmic axis would give most of its room to the time before anything changes.
+    changes = np.concatenate([band.moments[1:][np.diff(band.median) < 0] for band in bands])
+    if changes.size:
+        axes.set_xlim(changes.min() / 2, 1.3 * max(band.moments[-1] for band in bands))
 
 
 def _draw_band(axes: Axes, band: Band, colour: str) -> None:

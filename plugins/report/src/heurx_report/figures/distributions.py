@@ -27,7 +27,15 @@ def draw_spread(axes: Axes, names: Sequence[str], samples: Sequence[Floats], mea
         heights = row + 0.4 * (np.arange(len(dots)) * 0.618 % 1 - 0.5)
         axes.plot([low, high], [row, row], color=colour, linewidth=0.8)
         axes.fill_between([first, third], row - 0.3, row + 0.3, color=colour, alpha=0.22, linewidth=0)
-        axes.plot(dots, heights, ".", color=colour, markersize=3.5, alpha=0.7, markeredgewidth=0)
+        axes.plot(
+            dots,
+            heights,
+            "o",
+            color=colour,
+            markersize=4 if len(dots) < 30 else 2.5,
+            alpha=0.7,
+            markeredgewidth=0,
+        )
         axes.plot([median, median], [row - 0.3, row + 0.3], color=INK, linewidth=1.6)
     axes.set_yticks(range(len(names)), [label(name) for name in names])
     axes.set(ylim=(len(names) - 0.4, -0.6), xlabel=measure)
@@ -60,7 +68,7 @@ def profiles_figure(names: Sequence[str], quality: Floats, time: Floats) -> Figu
 
 
 def target_figure(names: Sequence[str], seconds: Sequence[Floats], evaluations: Sequence[Floats]) -> Figure:
-    figure, (left, right) = panels(2, 2, 3.2, share=False)
+    figure, (left, right) = panels(2, 2, 3.2)
     for axes, efforts, write in (left, seconds, duration), (right, evaluations, count):
         axes.set_xscale("log")
         _draw_shares(axes, efforts)
@@ -87,4 +95,4 @@ def _draw_shares(axes: Axes, samples: Sequence[Floats], start: float | None = No
 
 
 def _thinned(ordered: Floats, most: int) -> Floats:
-    return ordered[np.linspace(0, len(ordered) - 1, min(most, len(ordered))).round().astype(int)]
+    return ordered.take(np.linspace(0, len(ordered) - 1, min(most, len(ordered))).round().astype(np.intp))

@@ -1,5 +1,6 @@
 """The rank diagram. It shows the decisions of the comparison, and makes none of its own."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,9 +19,10 @@ MOST_ROWS = 60
 _MARKS = {"better": ("^", COLOURS[0]), "worse": ("v", COLOURS[1]), "not separated": ("o", PALE)}
 
 
-def ranks_figure(comparison: "Comparison") -> Figure:
+def ranks_figure(comparison: "Comparison", coloured: Sequence[str]) -> Figure:
+    """`coloured` are the algorithms that other figures show, in their order."""
     figure = Figure(figsize=(WIDTH, _height(comparison)))
-    _draw_ranks(figure, comparison)
+    _draw_ranks(figure, comparison, coloured)
     return figure
 
 
@@ -29,8 +31,8 @@ def comparison_figure(comparison: "Comparison") -> Figure:
     scores, names = comparison.scores, comparison.ranking[:MOST_LINES]
     heights = _height(comparison), max(2.8, 1 + 0.26 * len(names))
     figure = Figure(figsize=(WIDTH, sum(heights)))
-    upper, lower = figure.subfigures(2, 1, height_ratios=heights)
-    _draw_ranks(upper, comparison)
+    upper, lower = figure.subfigures(2, 1, squeeze=False, height_ratios=heights).flat
+    _draw_ranks(upper, comparison, names)
     columns = [scores.algorithms.index(name) for name in names]
     measure = f"Gap to {label(scores.reference.name, 20)} (%)" if scores.reference else "Objective"
     if scores.samples:
@@ -52,27 +54,30 @@ def _height(comparison: "Comparison") -> float:
     return 1.5 + 0.26 * len(comparison.ranking[:MOST_ROWS])
 
 
-def _draw_ranks(figure: Figure | SubFigure, comparison: "Comparison") -> None:
+def _draw_ranks(figure: Figure | SubFigure, comparison: "Comparison", coloured: Sequence[str]) -> None:
     names = comparison.ranking[:MOST_ROWS]
     widths = 4.0, 0.4 + 0.14 * min(len(comparison.groups), 14), min(5.0, 1.6 + 0.14 * len(names))
     ranks, bars, pairs = figure.subplots(1, 3, width_ratios=widths, sharey=True)
-    _draw_mean_ranks(ranks, comparison, names)
+    _draw_mean_ranks(ranks, comparison, names, {name: colour_of(i) for i, name in enumerate(coloured)})
     _draw_groups(bars, comparison, names)
     _draw_pairs(pairs, comparison, names)
     cut = f"; the best {len(names)} of {len(comparison.ranking)}" if names != comparison.ranking else ""
     test = f"the {comparison.post_hoc.title} at {comparison.settings.alpha:g}"
-    figure.suptitle(
-        f"Bars join algorithms that {test} does not separate{cut}", x=0.01, ha="left", fontsize=10
-    )
+    title = f"Bars join algorithms that {test} does not separate"
+    if all(pair.better for pair in comparison.pairs):
+        title = f"Every tested pair is separated by {test}"
+    figure.suptitle(title + cut, x=0.01, ha="left", fontsize=10)
     marks = pairs.get_legend_handles_labels()
     figure.legend(*marks, loc="outside lower right", ncols=3, handletextpad=0.1, columnspacing=1, fontsize=8)
 
 
-def _draw_mean_ranks(axes: Axes, comparison: "Comparison", names: tuple[str, ...]) -> None:
+def _draw_mean_ranks(
+    axes: Axes, comparison: "Comparison", names: tuple[str, ...], colours: dict[str, str]
+) -> None:
     ranks, worst = _mean_ranks(comparison)
     for row, name in enumerate(names):
         axes.plot([1, ranks[name]], [row, row], color=PALE, linewidth=1)
-        axes.plot(ranks[name], row, "o", color=colour_of(row), markersize=7)
+        axes.plot(ranks[name], row, "o", color=colours.get(name, GREY), markersize=7)
         axes.annotate(
             f"{ranks[name]:.2f}", (ranks[name], row), (7, -3), textcoords="offset points", fontsize=8
         )
@@ -118,6 +123,6 @@ def _draw_pairs(axes: Axes, comparison: "Comparison", names: tuple[str, ...]) ->
         axes.plot(x, y, marker, color=colour, markersize=size, markeredgewidth=0, label=outcome)
     numbered = range(0, len(names), 1 if len(names) <= 14 else 5)
     axes.set_xticks(numbered, [str(index + 1) for index in numbered])
-    axes.set(xlim=(-0.6, len(names) - 0.4), xlabel="Row against number")
-    axes.tick_params(left=False, color=GREY)
+    axes.set(xlim=(-0.6, len(names) - 0.4), xlabel="Each row against no.")
+    axes.tick_params(left=False)
     axes.spines["left"].set_visible(False)

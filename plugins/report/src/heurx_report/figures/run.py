@@ -1,5 +1,6 @@
 """One run: its trajectory, and beside it the problem's own pictures."""
 
+import math
 from collections.abc import Iterator
 
 from matplotlib.axes import Axes
@@ -11,9 +12,11 @@ from heurx.plugins import Registered, installed
 from heurx_report import wording
 from heurx_report.analysis.behaviour import behaviour_of, is_optimal
 from heurx_report.analysis.trace import Trace, trace_of
+from heurx_report.figures.style import COLOURS
 from heurx_report.figures.trajectory import draw_trajectory
 
 _PANEL_WIDTH, _HEIGHT = 5.0, 4.3
+_DRIFT = 1e-3
 
 
 def run_figure(result: Result, instance: Instance | None) -> Figure:
@@ -23,9 +26,7 @@ def run_figure(result: Result, instance: Instance | None) -> Figure:
     )
     figure = Figure(figsize=(max(8, _PANEL_WIDTH * (1 + len(pictures))), _HEIGHT))
     first, *others = figure.subplots(1, 1 + len(pictures), squeeze=False).flat
-    figure.suptitle(
-        " ".join(_headline(result)), x=0.01, ha="left", fontsize=11, fontweight="bold", wrap=False
-    )
+    figure.suptitle(" ".join(_headline(result)), x=0.01, ha="left", fontsize=11, fontweight="bold")
     _draw_course(first, result, trace_of(result.trace))
     for axes, picture in zip(others, pictures, strict=True):
         _draw_picture(axes, picture, result, instance)
@@ -34,7 +35,7 @@ def run_figure(result: Result, instance: Instance | None) -> Figure:
 
 def _headline(result: Result) -> Iterator[str]:
     search, name = result.composition["search"], result.composition["instance"]["name"]
-    yield f"{wording.label(search, 24)} on {wording.label(name, 28)}: {wording.objective(result.objective)}"
+    yield f"{wording.label(search, 24)} on {wording.label(name, 40)}: {wording.objective(result.objective)}"
     if not result.feasible:
         yield "(infeasible)"
     elif (reference := result.reference) and reference.gap is not None:
@@ -48,9 +49,11 @@ def _draw_course(axes: Axes, result: Result, trace: Trace) -> None:
     if len(trace.best):
         behaviour = behaviour_of(trace, result.stop_reason, is_optimal(result.objective, value, kind))
         title += f": the search {behaviour.value}"
+        if not math.isclose(result.objective, trace.best[-1], rel_tol=_DRIFT):
+            # A problem may return another solution than the best, such as the network that generalises.
+            axes.axhline(result.objective, color=COLOURS[2], linestyle=":", label="returned")
         axes.legend(loc="lower right" if result.sense == "maximize" else "upper right")
     axes.set(title=title, ylabel="Objective")
-    axes.grid(True)
 
 
 def _draw_picture(axes: Axes, picture: Registered, result: Result, instance: Instance | None) -> None:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from heurx_report.wording import objective
 
-_WIDE = 30
+WIDE = 30
 """Values that differ by this factor get a logarithmic scale."""
 
 
@@ -35,7 +35,7 @@ def scale_gaps(axes: Axes, direction: str, gaps: ArrayLike) -> None:
     """Gaps that span orders of magnitude get a scale that is logarithmic except around zero."""
     sizes = np.abs(np.ravel(gaps))
     sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
-    if sizes.size and sizes.max() > _WIDE * (small := max(np.quantile(sizes, 0.1), 1e-5 * sizes.max())):
+    if sizes.size and sizes.max() > WIDE * (small := max(np.quantile(sizes, 0.1), 1e-5 * sizes.max())):
         scale = axes.set_xscale if direction == "x" else axes.set_yscale
         scale("symlog", linthresh=10 ** math.floor(math.log10(small)), linscale=0.6)
 

@@ -1,6 +1,6 @@
 """One factor's effect: on the final gap, and on the course of a run."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,38 +8,21 @@ from matplotlib.figure import Figure
 
 from heurx_report.analysis.sensitivity import Effect
 from heurx_report.analysis.trace import Trace
-from heurx_report.figures.scales import scale_gaps, write_ticks
-from heurx_report.figures.style import INK, MOST_LINES, PALE, colour_of, panels
-from heurx_report.figures.trajectory import cut_opening
-from heurx_report.wording import count, label, objective
+from heurx_report.figures.scales import scale_gaps
+from heurx_report.figures.style import INK, PALE, colour_of, panels
+from heurx_report.figures.trajectory import draw_curves
+from heurx_report.wording import label
 
 _MOST_INSTANCES = 40
 
 
-def effect_figure(effect: Effect, measure: str, instance: str, traces: Mapping[int, Trace]) -> Figure:
-    """`traces` has a run on `instance` for each level, by its index."""
+def effect_figure(effect: Effect, measure: str, instance: str, traces: Sequence[Trace]) -> Figure:
+    """`traces` has a run on `instance` for each level."""
     figure, (gaps, courses) = panels(2, 2, 2.7)
     _draw_gaps(gaps, effect)
     gaps.set(title=label(effect.algorithm), xlabel=label(effect.factor), ylabel=measure)
-    drawn = {level: trace for level, trace in traces.items() if level < MOST_LINES and len(trace.best)}
-    for level, trace in drawn.items():
-        name = label(effect.levels[level], 18)
-        courses.plot(trace.iterations, trace.current, color=colour_of(level), linewidth=1, label=name)
-    if drawn:
-        cut_opening(courses, list(drawn.values()))
-        lines = courses.get_lines()
-        courses.legend(
-            lines,
-            [str(line.get_label()) for line in lines],
-            loc="upper left",
-            bbox_to_anchor=(1, 1),
-            fontsize=8,
-        )
-    courses.set(
-        title=f"One run each on {label(instance, 30)}", xlabel="Iteration", ylabel="Current objective"
-    )
-    write_ticks(courses.xaxis, count)
-    write_ticks(courses.yaxis, objective)
+    draw_curves(courses, effect.levels, traces)
+    courses.set_title(f"One run each on {label(instance, 30)}")
     return figure
 
 
@@ -48,7 +31,7 @@ def _draw_gaps(axes: Axes, effect: Effect) -> None:
     scale_gaps(axes, "y", effect.gaps)
     axes.plot(places, effect.gaps[:: 1 + len(effect.gaps) // _MOST_INSTANCES].T, color=PALE, linewidth=0.8)
     axes.plot(places, means, color=INK, linewidth=1.6)
-    axes.scatter(places, means, 40, [colour_of(place) for place in places], zorder=3)
+    axes.scatter(places, means, 40, [colour_of(place) for place in places.tolist()], zorder=3)
     step = 1 + len(places) // 16
     names = [label(level, 18) for level in effect.levels[::step]]
     slanted = {"rotation": 30, "ha": "right"} if len(names) * max(map(len, names)) > 42 else {}

@@ -1,25 +1,25 @@
 """Cost against iteration."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-import attrs
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from heurx_report.analysis.trace import Trace
 from heurx_report.figures.scales import write_ticks
-from heurx_report.figures.style import COLOURS, GREY, panels
-from heurx_report.wording import count, objective
+from heurx_report.figures.style import COLOURS, GREY, MOST_LINES, WIDTH, colour_of
+from heurx_report.wording import count, label, number, objective
 
 _OPENING = 0.03
 _STEEP = 4
 """An opening this many times as high as all the rest is cut off, or the rest would be a flat line."""
 
 
-@attrs.frozen
-class Case:
+class Case(NamedTuple):
     title: str
     trace: Trace
     reference: float | None
@@ -37,31 +37,52 @@ def draw_trajectory(axes: Axes, trace: Trace, reference: float | None, kind: str
     axes.plot(steps[-1], trace.best[-1], "o", color=COLOURS[0], markersize=4)
     if reference is not None:
         axes.axhline(reference, color=GREY, linestyle="--", linewidth=0.9, label=kind)
-    cut_opening(axes, [trace], reference)
     axes.set_xlabel("Iteration" if steps is trace.iterations else "Evaluation")
-    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    write_ticks(axes.xaxis, count)
-    write_ticks(axes.yaxis, objective)
+    _frame_costs(axes, [trace], reference)
 
 
-def cases_figure(cases: Sequence[Case]) -> Figure:
-    """The cases come in pairs, which stay side by side."""
-    crowded = len(cases) > 8
-    figure, grid = panels(len(cases), 4 if crowded else 2, 2.0 if crowded else 2.4)
-    lines = {}
-    for axes, case in zip(grid, cases, strict=True):
-        draw_trajectory(axes, case.trace, case.reference)
-        axes.set_title(case.title, fontsize=7.5 if crowded else 9)
-        axes.tick_params(labelsize=7 if crowded else 9)
-        axes.xaxis.label.set_fontsize(7 if crowded else 9)
-        lines |= {name: line for line, name in zip(*axes.get_legend_handles_labels(), strict=True)}
-    figure.supylabel("Objective", fontsize=9)
+def cases_figure(names: Sequence[str], pairs: Sequence[Sequence[Case]]) -> Figure:
+    """Each algorithm's cases, side by side under its name."""
+    columns, size = (2, 7.5) if len(pairs) > 4 else (1, 9)
+    rows = -(-len(pairs) // columns)
+    figure = Figure(figsize=(WIDTH, 0.3 + rows * (2.1 if columns > 1 else 2.7)))
+    places = figure.subfigures(rows, columns, squeeze=False).flat
+    lines: dict[str, Artist] = {}
+    for name, cases, place in zip(names, pairs, places, strict=False):
+        place.suptitle(label(name, 50), x=0.01, ha="left", fontsize=size + 1.5, fontweight="bold")
+        for axes, case in zip(place.subplots(1, len(cases)), cases, strict=True):
+            draw_trajectory(axes, case.trace, case.reference)
+            axes.set_title(case.title, fontsize=size)
+            axes.tick_params(labelsize=size)
+            axes.xaxis.label.set_fontsize(size)
+            lines |= {name: line for line, name in zip(*axes.get_legend_handles_labels(), strict=True)}
     figure.legend(lines.values(), lines.keys(), loc="outside lower center", ncols=3)
     return figure
 
 
-def cut_opening(axes: Axes, traces: Sequence[Trace], reference: float | None = None) -> None:
-    """Leave a steep opening off the scale, and say where it began."""
+def draw_curves(axes: Axes, names: Sequence[str], traces: Sequence[Trace]) -> None:
+    """The current cost of several runs on one instance."""
+    drawn = {index: trace for index, trace in enumerate(traces[:MOST_LINES]) if len(trace.best)}
+    lines = [axes.plot(t.iterations, t.current, color=colour_of(i), linewidth=1)[0] for i, t in drawn.items()]
+    axes.set(xlabel="Iteration", ylabel="Current objective")
+    if drawn:
+        _frame_costs(axes, list(drawn.values()))
+        labels = [label(names[index], 24) for index in drawn]
+        axes.legend(lines, labels, loc="upper left", bbox_to_anchor=(1, 1), fontsize=8)
+
+
+def curves_figure(names: Sequence[str], traces: Sequence[Trace]) -> Figure:
+    figure = Figure(figsize=(WIDTH, 3.4))
+    draw_curves(figure.subplots(), names, traces)
+    return figure
+
+
+def _frame_costs(axes: Axes, traces: Sequence[Trace], reference: float | None = None) -> None:
+    """Label the axes. A steep opening is left off the scale, with a note of where it began."""
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    write_ticks(axes.xaxis, count)
+    write_ticks(axes.yaxis, _objective_tick)
+    axes.grid(True)
     later = [
         np.array(trace[-2:])[:, trace.evaluations >= _OPENING * trace.evaluations[-1]] for trace in traces
     ]
@@ -73,3 +94,8 @@ def cut_opening(axes: Axes, traces: Sequence[Trace], reference: float | None = N
         axes.set_ylim(low - (0.06 if falls else 1) * span, high + (1 if falls else 0.06) * span)
         note, height, edge = f"starts at {objective(start)}", *((0.98, "top") if falls else (0.02, "bottom"))
         axes.text(0.1, height, note, va=edge, color=GREY, fontsize=7.5, transform=axes.transAxes)
+
+
+def _objective_tick(value: float) -> str:
+    """Millions are abbreviated, where that drops no digit."""
+    return count(value) if abs(value) >= 1e6 and value == float(f"{value:.6g}") else number(value, 9)

@@ -17,6 +17,12 @@ class Text:
 
 
 @attrs.frozen
+class Points:
+    title: str
+    sentences: Sequence[str]
+
+
+@attrs.frozen
 class Code:
     title: str
     text: str
@@ -35,7 +41,7 @@ class Table:
 
 @attrs.frozen
 class Picture:
-    """`name` is that of its file. It is drawn only when it is saved, so that one figure at a time is in memory."""
+    """`name` is that of its file. It is drawn when it is saved, so memory holds one figure at a time."""
 
     name: str
     title: str
@@ -43,4 +49,4 @@ class Picture:
     draw: Callable[[], Figure]
 
 
-Block = Text | Code | Table | Picture
+Block = Text | Points | Code | Table | Picture

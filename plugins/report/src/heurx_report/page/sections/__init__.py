@@ -6,6 +6,7 @@ from heurx_report.page.sections import (
     convergence,
     effort,
     failures,
+    findings,
     parameters,
     quality,
     reproduction,
@@ -25,6 +26,7 @@ def sections_of(experiment: Experiment) -> dict[str, list[Block]]:
     }
     modules = {
         "Verdict": verdict,
+        "Findings": findings,
         **(of_results if experiment.shown else {}),
         "Parameters": parameters,
         "Failures": failures,

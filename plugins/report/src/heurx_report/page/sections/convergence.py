@@ -11,12 +11,12 @@ from heurx_report.analysis.courses import CLOCKS, Courses
 from heurx_report.analysis.experiment import Experiment
 from heurx_report.figures.convergence import OVERLAID, apart_figure, overlaid_figure
 from heurx_report.figures.trajectory import Case, cases_figure
-from heurx_report.page.blocks import Block, Picture, Table, Text
-from heurx_report.wording import label, number, percent
+from heurx_report.page.blocks import Block, Picture, Table
+from heurx_report.wording import counted, label, listing, number, percent
 
 _WORTH_SAYING = 0.25
 _RULES = (
-    "Read from the traces. A run was still improving if its last tenth brought over 5% of the second half's "
+    "Read from the traces. A run was still improving if its last tenth brought over 10% of the second half's "
     "gain. With no new best in the last 40% of its iterations, it froze if its current cost stayed the same "
     "there, cycled if the costs repeated in order, and stalled otherwise."
 )
@@ -24,22 +24,28 @@ _RULES = (
 
 def blocks(e: Experiment) -> Iterator[Block]:
     yield from _bands(e)
-    yield Text("How the searches ended", "heading")
-    yield from map(Text, symptoms(e.courses, e.order))
-    yield behaviour_table(e.courses, e.order, "Share of runs" if len(e.order) > 16 else "")
-    cases = [_case(e, variant, good) for variant in e.shown for good in (True, False)]
+    yield behaviour_table(e.courses, e.order, "How the runs ended")
+    cases = [[_case(e, variant, good) for good in (True, False)] for variant in e.shown]
     caption = "Each algorithm's run with the smallest gap, and beside it the one with the largest."
-    yield Picture("cases", "Cost against iteration: good and bad cases", caption, lambda: cases_figure(cases))
+    yield Picture(
+        "cases",
+        "Cost against iteration: good and bad cases",
+        caption,
+        lambda: cases_figure(e.shown_names, cases),
+    )
 
 
 def symptoms(courses: Courses, variants: Iterable[int]) -> Iterator[str]:
-    """A sentence for each trouble that a good part of a variant's runs show."""
-    for variant in variants:
-        counts = _counts(courses, variant)
-        for behaviour, count in counts.most_common():
-            if behaviour in ADVICE and count >= _WORTH_SAYING * counts.total():
-                runs = f"{count:,} of {counts.total():,} runs"
-                yield f"{courses.runs.names[variant]} {behaviour.value} in {runs}: {ADVICE[behaviour]}."
+    """For each trouble, the variants that show it in a good part of their runs."""
+    counts = {courses.runs.names[variant]: _counts(courses, variant) for variant in variants}
+    for behaviour, advice in ADVICE.items():
+        troubled = [
+            f"{name} ({each[behaviour]:,} of {counted(each.total(), 'run')})"
+            for name, each in counts.items()
+            if each[behaviour] > _WORTH_SAYING * each.total()
+        ]
+        if troubled:
+            yield f"{behaviour.brief.capitalize()}: {listing(troubled, 4)}. {advice}"
 
 
 def behaviour_table(courses: Courses, variants: Iterable[int], title: str) -> Table:
@@ -80,9 +86,8 @@ def _case(e: Experiment, variant: int, good: bool) -> Case:
     runs, rows = e.runs, e.runs.rows_by_variant[variant]
     row = rows[(np.nanargmin if good else np.nanargmax)(runs.gaps[rows])]
     run, behaviour = runs.records[row], e.courses.behaviours[row]
-    lines = (
-        label(run.variant, 34),
-        f"{label(run.instance, 22)}, run {run.id}",
-        f"gap {number(runs.gaps[row])}{'%' * runs.relative}{f', {behaviour.brief}' if behaviour else ''}",
+    outcome = (
+        f"gap {number(runs.gaps[row])}{'%' * runs.relative}{f', {behaviour.brief}' if behaviour else ''}"
     )
-    return Case("\n".join(lines), e.trace(run), run.reference)
+    title = f"{label(run.instance, 20)}, run {run.id}\n{outcome}"
+    return Case(title, e.trace(run), run.reference)

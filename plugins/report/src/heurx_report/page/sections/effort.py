@@ -40,8 +40,8 @@ def _effort(e: Experiment) -> Table:
         ),
     }
     note = (
-        "Time to best includes loading and construction. r0.05 is the time that a run takes to come within 5% "
-        "of its best, over its time to best; a small one means that most of the time buys the last 5%."
+        "Time to best includes loading and construction. r0.05 is the time that a run takes to come "
+        "within 5% of its best, over its time to best: if it is small, most of the time buys the last 5%."
     )
     return by_variant(e, "Mean effort of a run", columns, [note])
 
@@ -77,8 +77,8 @@ def _growth(e: Experiment) -> Iterator[Block]:
     times = {title: growths(e.runs, field) for title, field in _TIMES.items()}
     shown = {title: [each[variant] for variant in e.shown] for title, each in times.items()}
     caption = (
-        "A dot is the mean on one instance, and a line the fitted power law. Under a fixed budget, total time "
-        "shows the budget more than the algorithm."
+        "A dot is the mean on one instance, and a line the fitted power law. Under a fixed budget, "
+        "total time shows the budget more than the algorithm."
     )
     yield Picture("growth", "Time against size", caption, lambda: growth_figure(e.shown_names, shown))
     note = "Least squares on logarithms, with the 95% interval of the exponent. A fit takes three instances."

@@ -14,7 +14,7 @@ from heurx_study import RunRecord
 def blocks(e: Experiment) -> Iterator[Block]:
     alike: dict[tuple[str, str, str], list[RunRecord]] = defaultdict(list)
     for runs in e.runs, e.tuning:
-        for run in (runs.records[row] for row in np.flatnonzero(~runs.usable)):
+        for run in (runs.records[row] for row in np.flatnonzero(~runs.usable).tolist()):
             outcome = "infeasible" if run.status == "done" else run.status
             alike[run.variant, outcome + " in tuning" * (runs is e.tuning), run.error or ""].append(run)
     if not alike:

@@ -9,7 +9,9 @@ import numpy as np
 from heurx_report.analysis.experiment import Experiment
 from heurx_report.analysis.runs import Runs, mean_of
 from heurx_report.analysis.sensitivity import Effect, effects, families
+from heurx_report.analysis.trials import trials_of
 from heurx_report.figures.sensitivity import effect_figure
+from heurx_report.figures.trials import trials_figure
 from heurx_report.page.blocks import Block, Picture, Table, Text
 from heurx_report.page.sections.convergence import behaviour_table
 from heurx_report.wording import number, percent
@@ -30,6 +32,8 @@ def blocks(e: Experiment) -> Iterator[Block]:
         if found := list(effects(runs)):
             yield _effects(runs, found)
         yield from (_picture(e, runs, effect, next(numbers)) for effect in found[:_MOST_FIGURES])
+        if runs is e.tuning:
+            yield from _sampled(runs, found)
         yield _ranges(runs)
         if runs is e.tuning:
             yield behaviour_table(e.tuning_courses, range(len(runs.variants)), "How the tuning runs ended")
@@ -53,8 +57,8 @@ def _effects(runs: Runs, found: list[Effect]) -> Table:
         "Share of variation",
     ]
     note = (
-        "Analysis of variance for one factor, with instances as blocks; the p-values are not adjusted. A factor "
-        "is judged only at those settings of the others that were run with all its levels."
+        "Analysis of variance for one factor, with instances as blocks; the p-values are not adjusted. "
+        "A factor is judged only at those settings of the others that were run with all its levels."
     )
     return Table("Effect of each factor", header, rows, [note], words=2)
 
@@ -65,8 +69,8 @@ def _picture(e: Experiment, runs: Runs, effect: Effect, position: int) -> Pictur
     variants = min(effect.variants, key=lambda row: means[:, row].mean())
     instance = sorted(effect.instances, key=lambda i: runs.instances[i].size)[len(effect.instances) // 2]
     candidates = runs.usable & (runs.instance == instance)
-    firsts = (runs.records[np.argmax(candidates & (runs.variant == variant))] for variant in variants)
-    traces = dict(enumerate(map(e.trace, firsts)))
+    firsts = (runs.records[int(np.argmax(candidates & (runs.variant == variant)))] for variant in variants)
+    traces = list(map(e.trace, firsts))
     others = [f"{k} = {v}" for k, v in runs.variants[variants[0]].levels.items() if k != effect.factor]
     caption = (
         "Left: the mean gap at each level, with single instances in grey. "
@@ -74,6 +78,16 @@ def _picture(e: Experiment, runs: Runs, effect: Effect, position: int) -> Pictur
     )
     draw = partial(effect_figure, effect, runs.gap_label, runs.instances[instance].name, traces)
     return Picture(f"sensitivity-{position}", f"{effect.algorithm}: {effect.factor}", caption, draw)
+
+
+def _sampled(runs: Runs, found: list[Effect]) -> Iterator[Picture]:
+    crossed = {(effect.algorithm, effect.factor) for effect in found}
+    caption = "A dot is a trial; a hollow one was dropped early. The other options vary from dot to dot too."
+    for position, (algorithm, variants) in enumerate(families(runs).items(), 1):
+        trials = trials_of(runs, variants)
+        if any((algorithm, factor) not in crossed for factor in trials.levels):
+            draw = partial(trials_figure, trials, runs.gap_label)
+            yield Picture(f"trials-{position}", f"{algorithm}: the trials", caption, draw)
 
 
 def _ranges(runs: Runs) -> Table:

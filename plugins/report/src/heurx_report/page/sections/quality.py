@@ -16,12 +16,11 @@ from heurx_report.wording import counted, duration, number, objective, percent
 def blocks(e: Experiment) -> Iterator[Block]:
     runs = e.runs
     yield Text(gap_definition(runs))
-    if len(e.shown) < len(e.order):
-        yield Text(
-            f"From here on, figures show {len(e.shown)} of the {len(e.order):,} algorithms: the best variant of "
-            "each, and then the best of the rest. Tables have them all.",
-            "note",
-        )
+    if e.judgement.comparison and not e.judgement.comparison.scores.reference:
+        yield Text("The tests' summary measures its gaps from the best mean result, so they differ.", "note")
+    if len(e.shown) < runs.has_results.sum():
+        choice = "the best variant of each, and then the best of the rest"
+        yield Text(f"The figures below show {len(e.shown)} of the algorithms: {choice}.", "note")
     samples = [known(runs.gaps[runs.rows_by_variant[variant]]) for variant in e.shown]
     caption = (
         "A box holds the middle half of the runs, and its line is the median. Whiskers reach the extremes."

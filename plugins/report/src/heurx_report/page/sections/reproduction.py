@@ -3,12 +3,12 @@
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from heurx_report.analysis.experiment import Experiment
-from heurx_report.analysis.fairness import budget_text
 from heurx_report.page.blocks import Block, Code, Table, Text
 from heurx_report.wording import counted, number, objective
 
@@ -27,8 +27,9 @@ def blocks(e: Experiment) -> Iterator[Block]:
     started = f"This is launch {launch.number} of {len(study.launches)}, started {launch.started}"
     yield Text(f"{started}; its executor was {launch.executor}. {_TIMING}")
     yield Text(" ".join(_choices(e)))
-    yield Code("The study" + (f": {launch.path}" if launch.path else ""), launch.text)
-    folder, example = shlex.quote(study.folder.resolve().name), next((r.id for r in e.runs.records), 1)
+    yield Code("The study" + (f": {Path(launch.path).name}" if launch.path else ""), launch.text)
+    folder = shlex.quote(study.folder.resolve().name)
+    example = next((run.id for run in e.runs.records if run.status == "done"), "NUMBER")
     yield Code("Commands", f"heurx study export {folder} --format csv\nheurx study replay {folder} {example}")
     yield Text(_SEEDS, "note")
     yield from (_algorithms(e), _instances(e), _seeds(e), *_environments(e))
@@ -36,7 +37,7 @@ def blocks(e: Experiment) -> Iterator[Block]:
 
 def _choices(e: Experiment) -> Iterator[str]:
     if e.tuning.records:
-        yield f"Parameters were chosen among {counted(len(e.tuning.variants), 'setting')} on the tuning instances."
+        yield f"Parameters were chosen on the tuning instances, among {len(e.tuning.variants):,} settings."
     else:
         yield "Parameters were fixed beforehand, by the study or as defaults; this study tuned nothing."
     if len({variant.algorithm for variant in e.runs.variants}) < len(e.runs.variants):
@@ -46,24 +47,27 @@ def _choices(e: Experiment) -> Iterator[str]:
 
 
 def _algorithms(e: Experiment) -> Table:
-    runs, rows = e.runs, []
+    rows = []
     for index in e.order:
-        variant, own = runs.variants[index], runs.rows_by_variant[index]
-        done = [runs.records[row] for row in own[runs.done[own]][:1]]
-        in_force = ["; ".join(_components(e.study.result(run).composition)) for run in done]
-        given = _options({**variant.roles, **variant.options})
-        rows.append([variant.name, given, budget_text(variant.budget), *(in_force or ["-"])])
-    note = "Options in force are those of the first run. Defaults depend on the instance; each run stores its own."
-    return Table("Algorithms", ["Algorithm", "Given", "Budget", "In force"], rows, [note], words=4)
+        variant, composition = e.runs.variants[index], e.compositions[index]
+        settings = f"Budget: {e.budgets[index]}. Given: {_options({**variant.roles, **variant.options})}."
+        rows.append(
+            [variant.name, settings + (f" In force: {_components(composition)}." if composition else "")]
+        )
+    note = "In force means in the first run. Defaults depend on the instance, and each run stores its own."
+    return Table("Algorithms", ["Algorithm", "Settings"], rows, [note], words=2)
 
 
-def _components(composition: Mapping[str, Any]) -> Iterator[str]:
-    stages = ({role: stage[role] for role in stage if role != "share"} for stage in composition["stages"])
-    for roles in {"problem": [composition["problem"]]}, *stages:
-        for role, choices in roles.items():
-            for choice in choices:
-                options = _options(choice["options"])
-                yield f"{role}: {choice['name']}{options and f' ({options})'}"
+def _components(composition: Mapping[str, Any]) -> str:
+    parts = [_component("problem", composition["problem"])]
+    for stage in composition["stages"]:
+        parts += [_component(role, choice) for role in stage if role != "share" for choice in stage[role]]
+    return "; ".join(parts)
+
+
+def _component(role: str, choice: Mapping[str, Any]) -> str:
+    weight, options = choice.get("weight", 1), _options(choice["options"])
+    return f"{role} {choice['name']}{f':{weight:g}' if weight != 1 else ''}{options and f' ({options})'}"
 
 
 def _options(options: Mapping[str, Any]) -> str:
@@ -76,9 +80,19 @@ def _instances(e: Experiment) -> Table:
         for each, reference, best in zip(runs.instances, runs.references, runs.best_found, strict=True):
             kind = "" if np.isnan(reference) else f" ({each.reference_kind or 'bound'})"
             facts = number(each.size), objective(reference) + kind, objective(best)
-            rows.append([each.name, each.source or "built in", use, each.checksum[:16], *facts])
+            rows.append(
+                [each.name, _source(each.source, e.study.launch.path), use, each.checksum[:16], *facts]
+            )
     header = ["Instance", "Source", "Used for", "Checksum begins", "Size", "Reference", "Best found"]
     return Table("Instances", header, rows, words=4)
+
+
+def _source(source: str | None, study_file: str | None) -> str:
+    """A report gets passed on, so it does not spell out where its author keeps files."""
+    if not source or not Path(source).is_absolute():
+        return source or "built in"
+    folder = Path(study_file or source).parent
+    return str(Path(source).relative_to(folder)) if Path(source).is_relative_to(folder) else Path(source).name
 
 
 def _seeds(e: Experiment) -> Table:

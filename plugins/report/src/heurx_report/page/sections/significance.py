@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from heurx_report.analysis.experiment import Experiment
 from heurx_report.figures.ranks import ranks_figure
-from heurx_report.page.blocks import Block, Picture, Table, Text
+from heurx_report.page.blocks import Block, Picture, Points, Table, Text
 from heurx_stats import tables
 
 
@@ -15,7 +15,8 @@ def blocks(e: Experiment) -> Iterator[Block]:
         "The bars and the marks are the decisions of the tests below. Algorithms that are not separated "
         "have not been shown to be equal."
     )
-    yield Picture("ranks", "Ranks", caption, lambda: ranks_figure(comparison))
-    yield Text(" ".join(comparison.verdict[1:]))
+    coloured = [e.runs.names[variant] for variant in e.shown]
+    yield Picture("ranks", "Ranks", caption, lambda: ranks_figure(comparison, coloured))
+    yield Points("What the tests say", comparison.verdict[1:])
     yield from (Text(note, "note") for note in comparison.notes)
     yield from (Table(table.title, table.header, table.rows, table.notes) for table in tables(comparison))

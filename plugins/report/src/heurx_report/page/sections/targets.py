@@ -41,9 +41,9 @@ def blocks(e: Experiment) -> Iterator[Block]:
             ratios(expected)[:, e.shown],
         )
         caption = (
-            "The share of instances on which an algorithm is within a factor of the best one; higher is better. "
-            "The left end is how often it is best or tied. Quality is the mean objective. Time is the expected "
-            "time to the target: that of all runs, over the number that reach it."
+            "The share of instances on which an algorithm is within a factor of the best one; higher is "
+            "better. The left end is how often it is best or tied. Quality is the mean objective. Time is "
+            "the expected time to the target: that of all runs, over the number that reach it."
         )
         title = "Performance profiles (Dolan and Moré)"
         yield Picture("profiles", title, caption, lambda: profiles_figure(e.shown_names, quality, time))

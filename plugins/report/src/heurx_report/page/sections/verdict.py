@@ -6,48 +6,52 @@ import numpy as np
 
 from heurx_report.analysis.experiment import Experiment
 from heurx_report.analysis.fairness import cautions
-from heurx_report.page.blocks import Block, Table, Text
+from heurx_report.page.blocks import Block, Text
 from heurx_report.page.sections.convergence import symptoms
 from heurx_report.wording import counted, duration, listing, number
-
-_MOST_SYMPTOMS = 5
+from heurx_stats import Comparison
 
 
 def blocks(e: Experiment) -> Iterator[Block]:
     comparison = e.judgement.comparison
-    headline, *remarks = [*(comparison.verdict[:1] if comparison else ()), *e.judgement.remarks]
+    headline, *remarks = (comparison.verdict[:1] if comparison else []) + e.judgement.remarks
     yield Text(headline, "lead")
-    if e.shown:
-        yield Text(" ".join(_leaders(e)))
+    if comparison and not comparison.winner:
+        yield Text(_contenders(comparison))
+    yield from map(Text, _leaders(e))
     yield Text(_extent(e))
-    for caution in *remarks, *_shortfalls(e), *cautions(e.runs, e.study.environments):
+    for caution in *remarks, *_shortfalls(e), *cautions(e.runs, e.budgets, e.study.environments):
         yield Text(caution, "caution")
-    found = list(symptoms(e.courses, e.order))
-    yield from map(Text, found[:_MOST_SYMPTOMS])
-    if len(found) > _MOST_SYMPTOMS:
-        yield Text(f"Convergence, below, has {len(found) - _MOST_SYMPTOMS:,} more such findings.", "note")
-    for finding in e.study.findings:
-        yield Text(finding.title, "heading")
-        yield from map(Text, finding.sentences)
-        if finding.rows:
-            title = "The figures behind this" if len(finding.rows) > 16 else ""
-            yield Table(title, finding.header, finding.rows)
+    yield from map(Text, symptoms(e.courses, e.order))
+
+
+def _contenders(comparison: Comparison) -> str:
+    first = comparison.ranking[0]
+    beaten = {
+        pair.a if pair.better == pair.b else pair.b for pair in comparison.pairs if pair.better == first
+    }
+    rivals = [name for name in comparison.ranking[1:] if name not in beaten]
+    return f"{first} ranks first, but is not shown to be better than {listing(rivals, 4)}."
 
 
 def _leaders(e: Experiment) -> Iterator[str]:
-    """Means are over the instances that all have a result on, or failing on a hard one would pay."""
     runs = e.runs
-    gaps, seconds = runs.means(runs.gaps), runs.means(runs.column("seconds"))
-    variants = np.flatnonzero(~np.isnan(gaps).all(axis=0))
-    common = np.ix_(~np.isnan(gaps[:, variants]).any(axis=1), variants)
-    if common[0].size:
-        gaps, seconds = gaps[common].mean(axis=0), seconds[common].mean(axis=0)
-        best, fastest = (listing((runs.names[v] for v in variants[m == m.min()]), 3) for m in (gaps, seconds))
-        gap = f"{number(gaps.min())}{'%' * runs.relative}"
-        if len(variants) == 1:
-            yield f"Its mean gap is {gap}, and a run takes {duration(seconds.min())}."
-        else:
-            yield f"Smallest mean gap: {best}, at {gap}. Fastest: {fastest}, at {duration(seconds.min())} a run."
+    variants, instances = runs.common_ground(runs.gaps)
+    if not instances.size or not variants.size:
+        return
+    gaps, seconds = (
+        runs.means(values)[np.ix_(instances, variants)].mean(axis=0)
+        for values in (runs.gaps, runs.column("seconds"))
+    )
+    best, quickest = (listing((runs.names[v] for v in variants[m == m.min()]), 3) for m in (gaps, seconds))
+    gap, time = f"{number(gaps.min())}{'%' * runs.relative}", duration(seconds.min())
+    if len(variants) == 1:
+        yield f"Its mean gap is {gap}, and a run takes {time}."
+    else:
+        where = f" on the {len(instances):,} instances where all have a result" * (
+            len(instances) < len(runs.instances)
+        )
+        yield f"Smallest mean gap{where}: {best}, at {gap}. Quickest: {quickest}, at {time} a run."
 
 
 def _extent(e: Experiment) -> str:
@@ -71,8 +75,8 @@ def _shortfalls(e: Experiment) -> Iterator[str]:
     failed, infeasible = int((~runs.done).sum()), int((runs.done & ~runs.usable).sum())
     if failed or infeasible:
         yield (
-            f"{counted(failed, 'run')} failed and {infeasible:,} ended infeasible. Means and tests leave them "
-            "out, which flatters the algorithms that failed; see Failures."
+            f"{counted(failed, 'run')} failed and {infeasible:,} ended infeasible. Means and tests "
+            "leave them out, which flatters the algorithms that failed; see Failures."
         )
     comparison = e.judgement.comparison
     if comparison and (dropped := len(runs.instances) - len(comparison.scores.instances)):
