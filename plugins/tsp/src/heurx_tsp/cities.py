@@ -26,12 +26,13 @@ class Cities:
     matrix: Reals | None = None
     fixed_edges: NDArray[np.int32] = attrs.field(factory=lambda: np.empty((0, 2), np.int32))
     display: Reals | None = None
+    symmetric: bool = attrs.field()
 
     def __len__(self) -> int:
         return len(self.ids)
 
-    @cached_property
-    def symmetric(self) -> bool:
+    @symmetric.default
+    def _is_symmetric(self) -> bool:
         return self.matrix is None or np.array_equal(self.matrix, self.matrix.T)
 
     @cached_property

@@ -13,10 +13,6 @@ _HURRIED = 8e-6
 _FEWEST_HURRIED = 10_000
 
 
-def recommendations_for(cities: Cities, budget: Budget) -> list[str]:
-    return ["ils", "ga", "tabu", "sa"]
-
-
 def defaults_for(cities: Cities, search: str, budget: Budget) -> dict[str, Any]:
     moves = "two-opt,or-opt" if cities.symmetric else "or-opt"
     defaults: dict[str, Any] = {"construction": "greedy-edge", "neighbourhood": moves}

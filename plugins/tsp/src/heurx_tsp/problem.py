@@ -1,5 +1,6 @@
 """The travelling salesman problem, as heurx sees it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +24,7 @@ from heurx import (
 )
 from heurx.files import write_atomically
 
+from .bound.assignment import reduced
 from .bound.held_karp import MOST_CITIES, held_karp_bound
 from .candidates.lists import CandidateLists
 from .candidates.options import Nearness
@@ -30,8 +32,9 @@ from .cities import Cities
 from .constructions.greedy_edge import greedy_tour
 from .constructions.nearest_neighbour import GrowingTour, growing_tour
 from .curve import curve_order
-from .defaults import defaults_for, recommendations_for
+from .defaults import defaults_for
 from .reading import format_tour, known_optimum, load_cities, order_of_ids, read_tour
+from .recommendations import recommendations_for
 from .tours.fixed_edges import with_fixed_edges
 from .tours.metrics import Metric, metric_of
 from .tours.tour import Tour, new_tour
@@ -40,7 +43,8 @@ from .tours.two_level import two_level
 BUILT_IN = "uniform:1000"
 # From here on, numbering near cities alike keeps a search's work in the cache.
 _FEWEST_RENUMBERED = 500
-_FEWEST_IN_TWO_LEVELS = 10_000
+_FEWEST_IN_TWO_LEVELS = 50_000
+_ROUNDING = 1e-10
 
 
 @component
@@ -53,6 +57,9 @@ class Tsp:
 
     bound: bool = option(
         False, "Without a known optimum, measure the gap from the Held-Karp bound, found after the run."
+    )
+    reduce: bool = option(
+        True, "Search an asymmetric instance by the reduced costs of its assignment problem."
     )
     structure: Literal["array", "two-level"] | None = option(
         None, f"How a tour is held; by default in two levels from {_FEWEST_IN_TWO_LEVELS:,} cities."
@@ -69,7 +76,10 @@ class Tsp:
 
 
 class TspInstance(Instance):
-    """Rows and moves name cities by their index in `cities`, which need not be their row in the source."""
+    """Rows and moves name cities by their index in `cities`, which need not be their row in the source.
+
+    Searches see the distances of `priced`, which differ from those of `cities` by a constant for each tour.
+    """
 
     def __init__(self, given: Cities, options: Tsp | None = None) -> None:
         self.name, self.encoding = given.name, Permutation(len(given))
@@ -80,7 +90,9 @@ class TspInstance(Instance):
         if given.points is not None and len(given) >= _FEWEST_RENUMBERED:
             self._rows_given = curve_order(given)
             self.cities = given.reordered(self._rows_given)
-        self._lists = CandidateLists(self.cities, lambda: self.curve)
+        reducing = self._options.reduce and not given.symmetric
+        self.priced, self._offset = reduced(given) if reducing else (self.cities, 0.0)
+        self._lists = CandidateLists(self.priced, lambda: self.curve)
 
     def candidates(self, count: int = 8, incoming: bool = False, nearness: Nearness = "quadrant") -> Array:
         """For each city a row of others to join it to, nearest first; `incoming` ranks by the way back."""
@@ -88,7 +100,7 @@ class TspInstance(Instance):
 
     @cached_property
     def metric(self) -> Metric:
-        return metric_of(self.cities)
+        return metric_of(self.priced, self._offset)
 
     @cached_property
     def greedy_tour(self) -> Array:
@@ -102,7 +114,7 @@ class TspInstance(Instance):
 
     def solution(self) -> Tour:
         n = len(self.cities)
-        tour = new_tour(n, with_fixed_edges(self.metric, self.cities), self.cities.symmetric)
+        tour = new_tour(n, with_fixed_edges(self.metric, self.priced), self.cities.symmetric)
         structure = self._options.structure or ("two-level" if n >= _FEWEST_IN_TWO_LEVELS else "array")
         return two_level(tour) if structure == "two-level" else tour
 
@@ -117,7 +129,9 @@ class TspInstance(Instance):
 
     @cached_property
     def _bound(self) -> Reference:
-        return Reference(_plain(held_karp_bound(self.cities, self.metric, self.candidates())), "bound")
+        bound = self._offset + held_karp_bound(self.priced, self.metric, self.candidates())
+        bound -= _ROUNDING * (abs(bound) + abs(self._offset))
+        return Reference(math.ceil(bound) if self.cities.whole_distances else bound, "bound")
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
         return defaults_for(self.cities, search, budget)

@@ -14,7 +14,7 @@ _MOMENTUM, _FRESH_SHARE = 0.9, 0.1
 
 def ascend(relaxation: Relaxation, iterations: int, rounds: int, last_step: float) -> Iterator[Array]:
     """The best multipliers of each round. Steps shrink geometrically from 1, in each set's own scale."""
-    multipliers = best = relaxation.first_multipliers()
+    multipliers = best = np.zeros((relaxation.sides, len(relaxation.scales)))
     drift = np.zeros_like(multipliers)
     floor = np.where(np.arange(len(relaxation.scales)) < len(relaxation.cities), -np.inf, 0.0)
     for steps in np.geomspace(1.0, last_step, rounds * iterations).reshape(rounds, -1):

@@ -15,11 +15,9 @@ from .relaxation import Relaxation
 MOST_CITIES = 200_000
 """Each proof looks at every pair of cities."""
 
-_ROUNDING = 1e-10
-
 
 def held_karp_bound(cities: Cities, metric: Metric, candidates: Array) -> float:
-    """A length that no tour can beat."""
+    """A length that no tour can beat, up to rounding."""
     n = len(cities)
     if n < 4:
         tours = (tour for tour in permutations(range(n)) if not len(cities.missing_fixed_edges(tour)))
@@ -29,5 +27,4 @@ def held_karp_bound(cities: Cities, metric: Metric, candidates: Array) -> float:
     for multipliers in ascend(relaxation, iterations // proofs, proofs, last_step=0.002):
         relaxation.complete(metric, multipliers)
         bound = max(bound, relaxation.one_tree(multipliers)[0])
-    bound -= _ROUNDING * abs(bound)
-    return float(math.ceil(bound)) if cities.whole_distances else bound
+    return bound

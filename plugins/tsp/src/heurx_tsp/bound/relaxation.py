@@ -38,9 +38,6 @@ class Relaxation:
         self.scales = self._find_clusters()
         self._index()
 
-    def first_multipliers(self) -> Array:
-        return np.zeros((self.sides, len(self.scales)))
-
     def costs(self, multipliers: Array) -> Array:
         costs: Array = self.lengths - self._crossings @ multipliers.ravel()
         return costs
@@ -91,7 +88,9 @@ class Relaxation:
         """Add levels of single-linkage clusters to `sets`, and give the scale of each set's multiplier."""
         n = len(self.cities)
         lengths = self.lengths - min(0.0, self.lengths.min())
-        unit = float(lengths[self._cheapest(lengths)].mean() or lengths.mean() / n)
+        unit = float(
+            max(lengths[self._cheapest(lengths)].mean(), np.median(lengths) / 3) or lengths.mean() / n
+        )
         steps, gap = [np.full(n, unit)], _FIRST_GAP * unit
         for _ in range(_MOST_LEVELS):
             short = lengths <= gap

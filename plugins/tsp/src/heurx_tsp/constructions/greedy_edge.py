@@ -57,7 +57,7 @@ class _Paths:
 
 
 def greedy_tour(instance: "TspInstance") -> Array:
-    cities, order = instance.cities, instance.encoding.row()
+    cities, order = instance.priced, instance.encoding.row()
     n, ends, near = len(cities), order.copy(), instance.candidates()
     paths = _Paths(np.full((n, 2), _NONE, np.int32), order.copy(), cities.symmetric)
     paths.join(*cities.fixed_edges.T.copy())

@@ -30,7 +30,7 @@ class FixedEdges(Metric):
         return self.distance(a, b) if direction == FORWARD else self.distance(b, a)
 
     def offset(self) -> float:
-        return self.bonus * self.count
+        return self.inner.offset() + self.bonus * self.count
 
     def repair(self, row: Array) -> None:
         """Each path goes where its first city stood, unless the order has them all already."""

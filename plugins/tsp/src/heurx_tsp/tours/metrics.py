@@ -55,6 +55,10 @@ class Planar(Metric):
 @compiled
 class Table(Metric):
     matrix: Array
+    constant: float = 0.0
+
+    def offset(self) -> float:
+        return self.constant
 
     def distance(self, a: int, b: int) -> float:
         return float(self.matrix[a, b])
@@ -92,10 +96,10 @@ class Formula(Metric):
         return 0.0 if a == b else float(np.floor(GEO_RADIUS * math.acos(cosine) + 1.0))
 
 
-def metric_of(cities: Cities) -> Metric:
+def metric_of(cities: Cities, offset: float = 0.0) -> Metric:
     if cities.points is None:
         assert cities.matrix is not None
-        return Table(cities.matrix)
+        return Table(cities.matrix, offset)
     if cities.metric in _ROUNDINGS and cities.points.shape[1] == 2:
         return Planar(cities.points, _ROUNDINGS[cities.metric])
     if len(cities) <= _MOST_TABULATED:
