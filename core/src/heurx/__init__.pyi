@@ -1,3 +1,5 @@
+from .checks.suite import check as check
+from .checks.suite import checks_for as checks_for
 from .compiler import Array as Array
 from .compiler import compiled as compiled
 from .compiler import copy_into as copy_into

@@ -29,4 +29,6 @@ def heurx_commands() -> list[Entry]:
         Entry("plugins", "heurx.cli.plugins:command", "List distributions, components and failures."),
         Entry("describe", "heurx.cli.describe:command", "Say what a component does, needs and takes."),
         Entry("replay", "heurx.cli.replay:command", "Repeat a saved run, move for move."),
+        Entry("check", "heurx.cli.check:command", "Test components against their contracts."),
+        Entry("new-plugin", "heurx.cli.new_plugin:command", "Write an installable, tested plugin."),
     ]

@@ -35,10 +35,14 @@ class Loaded:
         return self.instance.checksum()
 
 
+def problem_named(registry: Registry, problem: Any) -> tuple[str, Any]:
+    return own_problem(problem) or named(registry, "heurx_problems", problem, (), "problem")
+
+
 def load(registry: Registry, problem: Any, source: Any, settings: dict[str, Mapping[str, Any]]) -> Loaded:
     """Load an instance. The problem's own options are taken out of `settings`."""
     with overhead():
-        name, configured = own_problem(problem) or named(registry, "heurx_problems", problem, (), "problem")
+        name, configured = problem_named(registry, problem)
     configured = configure(configured, {**settings.pop("problem", {}), **settings.pop(name, {})}, name)
     source = os.fspath(source) if isinstance(source, os.PathLike) else source
     began = overhead.clock()

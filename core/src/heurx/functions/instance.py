@@ -76,8 +76,9 @@ class CostFunction(Instance):
         return Assessment(objective, violation <= 0, {"violation": violation})
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        presets = self.encoding.presets(budget)
-        return {**presets, "neighbourhood": ",".join(self.deltas)} if self.deltas else presets
+        return (
+            {**self.encoding.presets(budget), "neighbourhood": ",".join(self.deltas)} if self.deltas else {}
+        )
 
     def recommendations(self, budget: Budget) -> Sequence[str]:
         return ["ils", "tabu", "sa"] if self.encoding.name == "reals" else ["sa", "tabu", "ils"]

@@ -20,9 +20,6 @@ class Measured(Solution):
     def evaluate(self) -> float:
         return self.sign * self.function.value()
 
-    def tolerance(self) -> float:
-        return 2e-15 * abs(self.cost) if math.isfinite(self.cost) else 0.0
-
 
 @compiled
 class Constrained(Measured):

@@ -1,0 +1,95 @@
+"""The promises of an instance and its solution."""
+
+import json
+import math
+
+import numpy as np
+
+from heurx.checks.bench import Bench, broken, shown, trials
+
+_ROWS = 10
+
+
+def evaluation(bench: Bench) -> None:
+    solution, instance = bench.solution, bench.instance
+    for _ in trials(_ROWS):
+        row = bench.constructed()
+        bench.start(row)
+        loaded, cost, objective, feasible = (
+            bench.row(),
+            solution.cost,
+            solution.objective(),
+            solution.violation <= 0,
+        )
+        again = float(solution.evaluate())
+        if not np.array_equal(bench.row(), loaded):
+            raise broken(solution, "evaluate", "changed the solution", "only read `values`", solution=row)
+        if not (bench.agree(cost, again) or (cost == math.inf and math.isnan(again))):
+            problem = f"gave {shown(cost)} and then {shown(again)} for the same solution"
+            raise broken(solution, "evaluate", problem, "make it depend on `values` alone", solution=row)
+        if feasible and math.isfinite(cost):
+            _require_same_verdict(bench, row, -objective if instance.maximize else objective)
+
+
+def storage(bench: Bench) -> None:
+    solution, other = bench.solution, bench.twin()
+    if solution is other.solution or np.shares_memory(solution.values, other.solution.values):
+        problem = "gave two solutions that share their values"
+        raise broken(bench.instance, "solution", problem, "allocate new arrays in every call")
+    for _ in trials(_ROWS):
+        row = bench.constructed()
+        given = row.copy()
+        cost = bench.run.evaluate(given)
+        if np.shares_memory(given, solution.values) or not np.array_equal(given, row):
+            raise broken(solution, "load", "kept or changed the row that it was given", "copy from it")
+        stored = bench.row()
+        bench.require_valid(stored, solution, "store", solution=row)
+        other.start(other.constructed() if _ % 2 else bench.instance.encoding.row())
+        if not bench.agree(cost, float(solution.evaluate())) and math.isfinite(cost):
+            problem = "gave two solutions, of which one changes the other's cost"
+            raise broken(
+                bench.instance, "solution", problem, "allocate new caches in every call", solution=row
+            )
+        other.start(stored)
+        if not bench.agree(cost, other.solution.cost):
+            problem = (
+                f"gave a cost of {shown(other.solution.cost)} to a stored solution of cost {shown(cost)}"
+            )
+            raise broken(solution, "load", problem, "rebuild every cache in `refresh`", solution=row)
+
+
+def export(bench: Bench) -> None:
+    instance = bench.instance
+    bench.start()
+    row, cost = bench.row(), bench.solution.cost
+    try:
+        exported = json.loads(json.dumps(instance.export(row), default=lambda value: value.tolist()))
+    except (AttributeError, TypeError):
+        fix = "return lists, dicts, numbers and text"
+        raise broken(instance, "export", "returned what JSON cannot hold", fix, solution=row) from None
+    try:
+        bench.start(instance.encoding.row_from(instance.parse(exported)))
+    except ValueError as error:
+        problem = f"refused what `export` gave: {str(error).splitlines()[0]}"
+        raise broken(instance, "parse", problem, "make it the reverse of `export`", solution=row) from None
+    if not bench.agree(cost, bench.solution.cost):
+        problem = "gave another solution than the one exported"
+        raise broken(instance, "parse", problem, "make it the reverse of `export`", solution=row)
+
+
+def _require_same_verdict(bench: Bench, row: np.ndarray, objective: float) -> None:
+    instance = bench.instance
+    assessed = instance.assess(row, bench.solution)
+    if not assessed.feasible:
+        problem = "found no violation in a solution that `assess` calls infeasible"
+        raise broken(bench.solution, "evaluate", problem, "set `self.violation` there", solution=row)
+    if not bench.agree(float(assessed.objective), objective):
+        negated = bench.agree(float(assessed.objective), -objective)
+        raise broken(
+            bench.solution,
+            "evaluate",
+            f"implies the objective {shown(objective)}, but {type(instance).__name__}.assess gives "
+            f"{shown(assessed.objective)}" + ": the sign is wrong" * negated,
+            "return the objective, or minus the objective if `maximize` is true",
+            solution=row,
+        )

@@ -1,0 +1,164 @@
+"""Which checks apply to which role, and how their failures are told."""
+
+import linecache
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from heurx.checks import neighbourhoods, operators, problems, runs, walks
+from heurx.checks.bench import Bench, Inapplicable, shown
+from heurx.checks.randomness import seeding
+from heurx.checks.subjects import Subject, subjects_of
+from heurx.compiler import interpreted
+from heurx.composition.composition import compose
+from heurx.composition.loading import problem_named
+from heurx.errors import CompileError, ContractError, HeurxError
+from heurx.plugins import installed
+
+_CORE = str(Path(__file__).parents[1])
+_ON_THE_BENCH: Mapping[str, Mapping[str, Callable[[Bench], None]]] = {
+    "heurx_problems": {
+        "solutions load, store and share nothing": problems.storage,
+        "evaluate is repeatable and agrees with assess": problems.evaluation,
+        "parse reverses export": problems.export,
+    },
+    "heurx_neighbourhoods": {
+        "the seed fixes the moves": seeding,
+        "deltas match recomputation, and moves keep solutions valid": walks.deltas,
+        "a move can be made after others were priced": walks.deferred_moves,
+        "snapshots undo moves": walks.undo,
+        "random moves cover the listed ones": neighbourhoods.coverage,
+        "attributes and touched sites are in range": neighbourhoods.attributes,
+        "mutation keeps rows valid": neighbourhoods.mutation,
+    },
+    "heurx_constructions": {"solutions are valid": operators.constructions, "the seed fixes them": seeding},
+    "heurx_crossovers": {
+        "children are valid and parents unchanged": operators.children,
+        "the seed fixes them": seeding,
+    },
+    "heurx_acceptance_criteria": {
+        "it prefers improvements": operators.decisions,
+        "the seed fixes it": seeding,
+    },
+    "heurx_cooling_schedules": {"it goes from the initial temperature to the final": operators.temperatures},
+    "heurx_tabu_memories": {"it starts empty, and can forget": operators.forgetting},
+}
+
+
+@attrs.frozen
+class Check:
+    """One promise of one component. Calling it raises `ContractError` or `CompileError`, or returns a remark."""
+
+    subject: Subject
+    promise: str
+    test: Callable[[], str | None] = attrs.field(repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.promise}"
+
+    def __call__(self) -> str:
+        __tracebackhide__ = True
+        try:
+            return self.test() or ""
+        except Inapplicable as reason:
+            return f"skipped: {reason}"
+        except (ContractError, CompileError) as error:
+            raise type(error)(f"{self.subject}: {error}") from None
+        except HeurxError:
+            raise
+        except Exception as error:
+            raise ContractError(f"{self.subject}: {_crash(error)}") from error
+
+
+def checks_for(
+    problem: Any,
+    search: Any = "auto",
+    instance: Any = None,
+    *,
+    seed: int = 0,
+    compile: bool = True,
+    **settings: Any,
+) -> list[Check]:
+    """The checks of a problem, and of the components chosen as for `compose`.
+
+    If none is chosen, they are of all that are registered for the problem, and of its defaults. With no
+    instance, they use the problem's `for_checks`, a small one, if it has that attribute.
+    """
+    if instance is None:
+        instance = getattr(
+            problem_named(settings.get("registry") or installed(), problem)[1], "for_checks", None
+        )
+    subjects = subjects_of(compose(problem, search, instance, **settings))
+    return [check for subject in subjects for check in _checks_of(subject, seed, compile)]
+
+
+def check(problem: Any, search: Any = "auto", instance: Any = None, **settings: Any) -> None:
+    """Run all of `checks_for`, and raise the first failure."""
+    __tracebackhide__ = True
+    for one in checks_for(problem, search, instance, **settings):
+        one()
+
+
+def _checks_of(subject: Subject, seed: int, compile: bool) -> Iterator[Check]:
+    registry = subject.composition.registry
+    hook = "heurx_problems" if subject.role == "problem" else registry.roles[subject.role].hook
+    if subject.role == "problem" or subject.stage.roles[subject.role]:
+        for promise, test in _ON_THE_BENCH.get(hook, {}).items():
+            yield Check(subject, promise, partial(_on_the_bench, test, subject, seed))
+    if subject.role == "problem":
+        return
+    yield Check(
+        subject, f"{subject.stage.name} repeats with one seed", partial(runs.repetition, subject, seed)
+    )
+    if compile:
+        yield _compilation(subject, seed)
+    # Hill climbing only draws moves, so it leaves the listing and the attributes uncompiled.
+    drawn_only = subject.role == "neighbourhood" and subject.composition.search == "auto"
+    if compile and drawn_only and registry.has("heurx_searches", "tabu"):
+        yield Check(subject, _COMPILES.format("tabu"), partial(_with_tabu, subject, seed))
+
+
+_COMPILES = "{} compiles, and gives what it gives uncompiled"
+
+
+def _compilation(subject: Subject, seed: int) -> Check:
+    return Check(subject, _COMPILES.format(subject.stage.name), partial(runs.compilation, subject, seed))
+
+
+def _with_tabu(subject: Subject, seed: int) -> str:
+    with interpreted():
+        part = Bench(subject, seed).part
+    if not (part.offers("added") and part.offers("dropped")):
+        raise Inapplicable("tabu search needs `added` and `dropped`")
+    return runs.compilation(subject.hosted_by("tabu"), seed)
+
+
+def _on_the_bench(test: Callable[[Bench], None], subject: Subject, seed: int) -> None:
+    """Uncompiled, so that a crash has a line."""
+    with interpreted():
+        test(Bench(subject, seed))
+
+
+def _crash(error: Exception) -> str:
+    """The method that raised an error, with its line and arguments; outside core, if any was."""
+    frames = list(traceback.walk_tb(error.__traceback__))
+    methods = [(frame, line) for frame, line in frames if "self" in frame.f_locals][1:]
+    own = [
+        (frame, line)
+        for frame, line in methods
+        if type(frame.f_locals["self"]).__module__.split(".")[0] != "heurx"
+    ]
+    outside = [(frame, line) for frame, line in frames if not frame.f_code.co_filename.startswith(_CORE)]
+    frame, line = (own or outside or frames)[-1]
+    code, values = frame.f_code, frame.f_locals
+    name = f"{type(values['self']).__name__}.{code.co_name}" if "self" in values else code.co_name
+    source = linecache.getline(code.co_filename, line).strip()
+    arguments = [
+        name for name in code.co_varnames[: code.co_argcount] if name not in ("self", "rng", "scene")
+    ]
+    case = "".join(f"\n  {name}: {shown(values.get(name))}" for name in arguments)
+    return f"{name} raised {type(error).__name__}: {error}\n  {code.co_filename}, line {line}: {source}{case}"

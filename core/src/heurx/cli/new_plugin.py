@@ -1,0 +1,24 @@
+"""`heurx new-plugin`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from heurx.scaffold.plugin_files import KINDS, write_plugin
+
+
+@click.command("new-plugin")
+@click.argument("name")
+@click.option(
+    "--role", type=click.Choice(list(KINDS)), default="problem", show_default=True, help="What it adds."
+)
+@click.option(
+    "--directory", type=click.Path(path_type=Path), help="Holds its pyproject.toml.  [default: heurx-NAME]"
+)
+def command(name: str, role: str, directory: Path | None) -> None:
+    """Write an installable distribution with a working, tested component called NAME, for you to change."""
+    written = write_plugin(name, role, directory)
+    folder = shlex.quote(str(written[0].parent.absolute()))
+    click.echo("".join(f"Wrote {path}\n" for path in written))
+    click.echo(f"Next:\n  pip install -e {folder}\n  pytest {folder}\n  {KINDS[role].example(name)}")

@@ -1,0 +1,1 @@
+"""The quadratic assignment problem for heurx, and a neighbourhood for its tsp."""
