@@ -23,6 +23,9 @@ from .encodings.moves.edits import Edits as Edits
 from .encodings.moves.orders import Insertions as Insertions
 from .encodings.moves.orders import Reversals as Reversals
 from .encodings.moves.orders import Swaps as Swaps
+from .encodings.random import RandomBits as RandomBits
+from .encodings.random import RandomPermutation as RandomPermutation
+from .encodings.random import RandomReals as RandomReals
 from .encodings.spaces import Bits as Bits
 from .encodings.spaces import Permutation as Permutation
 from .encodings.spaces import Reals as Reals

@@ -73,7 +73,7 @@ class GeneticAlgorithm:
         if by_transfers:
             scene.resolve(self, mutation_probability=0.0, improve="founders")
             generations = scene.part("replacement").by_transfers(
-                scene, founders.population, schedule, self.crossover_probability, restart
+                scene, founders, self.crossover_probability, restart
             )
         else:
             breeder = self._breeder(scene, founders)

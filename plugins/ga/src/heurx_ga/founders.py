@@ -49,7 +49,7 @@ class Founders:
     def found(self) -> bool:
         """Start a population afresh. False if the budget ran out first."""
         run, population, began = self.run, self.population, self.schedule.spent()
-        population.size = 0
+        population.clear()
         while self._wants_more(self.schedule.spent_since(began)) and run.going():
             row = population.row(population.size)
             if self.foundings == population.size == 0:

@@ -19,6 +19,7 @@ class Population:
     costs: Array
     violations: Array
     ranking: Array
+    first_slot: int
     size: int = state(0)
 
     def row(self, rank: int) -> Array:
@@ -27,6 +28,12 @@ class Population:
 
     def cost(self, rank: int) -> float:
         return float(self.costs[self.ranking[rank]])
+
+    def clear(self) -> None:
+        """New members will fill this worker's slots from the first on."""
+        self.size = 0
+        for rank in range(len(self.ranking)):
+            self.ranking[rank] = self.first_slot + rank
 
     def record(self, rank: int, solution: Solution) -> None:
         """Note that the row at this rank holds the current solution."""
@@ -101,4 +108,5 @@ def new_population(scene: Scene, capacity: int) -> Population:
         team.shared("costs", lambda: np.zeros(slots)),
         team.shared("violations", lambda: np.zeros(slots)),
         np.arange(own) + own * scene.teammate.index,
+        own * scene.teammate.index,
     )

@@ -22,6 +22,12 @@ class Schedule:
         share = 0.0 if self.run.open_ended else self.run.progress()
         return max(share, self.generations / self.limit) if self.limit else share
 
+    def effort(self) -> float:
+        """The share of the time or the evaluations that is spent, which a smaller population would save."""
+        run = self.run
+        evaluations = (run.evaluations - run.first_evaluation) * run.share_per_evaluation
+        return 0.0 if run.open_ended else max(run.time_share, evaluations)
+
     def spent_since(self, earlier: float) -> float:
         """The share that has gone of what was left when `spent` gave this figure."""
         return (self.spent() - earlier) / (1.0 - earlier) if earlier < 1.0 else 1.0

@@ -2,8 +2,19 @@
 
 import numpy as np
 
-from heurx import Array, Construction, GreedyScores, Rng, Scene, Solution, compiled, component, helper, option
-from heurx.errors import InputError
+from heurx import (
+    Array,
+    Construction,
+    GreedyScores,
+    InputError,
+    Rng,
+    Scene,
+    Solution,
+    compiled,
+    component,
+    helper,
+    option,
+)
 from heurx_grasp.alphas import Alphas, new_alphas
 from heurx_grasp.candidate_list import CandidateList
 from heurx_grasp.trials import trial_scores

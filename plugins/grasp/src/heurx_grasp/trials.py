@@ -14,6 +14,9 @@ from heurx import (
     Construction,
     GreedyScores,
     Permutation,
+    RandomBits,
+    RandomPermutation,
+    RandomReals,
     Reals,
     Rng,
     Run,
@@ -21,7 +24,6 @@ from heurx import (
     compiled,
     state,
 )
-from heurx.encodings.random import RandomBits, RandomPermutation, RandomReals
 
 
 class _Genes(Protocol):

@@ -2,10 +2,11 @@
 
 from heurx import Rng, Scene, compiled, component, in_python, option
 from heurx_ga.breeder import Breeder
+from heurx_ga.founders import Founders
 from heurx_ga.population import Population, differences
 from heurx_ga.protocols import Generations, Replacement
-from heurx_ga.schedule import Schedule
 from heurx_ga.transfers.assembly import new_assembly
+from heurx_ga.transfers.pace import Pace
 from heurx_ga.transfers.rounds import new_rounds
 
 
@@ -54,7 +55,8 @@ class _Crowding:
 
     @in_python
     def by_transfers(
-        self, scene: Scene, population: Population, schedule: Schedule, probability: float, restart: bool
+        self, scene: Scene, founders: Founders, probability: float, restart: bool
     ) -> Generations:
-        assembly = new_assembly(scene, population, probability)
-        return new_rounds(scene, assembly, schedule, self.weight, self.span, restart)
+        assembly = new_assembly(scene, founders.population, probability)
+        pace = Pace(founders.schedule, self.weight, self.span)
+        return new_rounds(scene, assembly, pace, founders.fewest * scene.team.size, restart)

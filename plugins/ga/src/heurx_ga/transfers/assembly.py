@@ -19,20 +19,26 @@ class Assembly:
     change: Change
 
     @helper(inline=False)
-    def recall_the_best(self) -> None:
-        """The best of earlier populations replaces the worst founder. Entropy keeps it from taking over."""
+    def take_on_founders(self) -> int:
+        """Count this worker's founders, and return how many there are.
+
+        The best of earlier populations replaces the worst of them; entropy keeps it from taking over.
+        """
         run, population = self.run, self.population
         if run.best_cost < population.cost(0):
             slot = population.ranking[population.size - 1]
             run.store_best(population.rows[slot])
             population.costs[slot], population.violations[slot] = run.best_cost, run.best_violation
+        self.census.clear()
+        for rank in range(population.size):
+            self.count(population.ranking[rank], 1)
+        return population.size
 
     @helper(inline=False)
-    def enrol(self, slot: int) -> None:
-        """Count a founder's attributes."""
-        self.change.adds = self.crossover.attributes_of(self.population.rows[slot], self.change.added)
-        self.change.drops = 0
-        self.census.record(self.change)
+    def count(self, slot: int, step: int) -> None:
+        """Add a member's attributes to the census, or with a step of -1 take them out."""
+        listed = self.change.added
+        self.census.add(listed[: self.crossover.attributes_of(self.population.rows[slot], listed)], step)
 
     @helper(inline=False)
     def breed(self, slot: int, mate: int, weight: float) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from heurx import Array, Change, Scene, compiled, helper
 
-_MOST_COUNTED = np.iinfo(np.uint16).max
+_MOST_COUNTED = 2**16 - 1
 
 
 @compiled
@@ -29,10 +29,12 @@ class Census:
         return gained
 
     def record(self, change: Change) -> None:
-        for index in range(change.adds):
-            self.counts[change.added[index]] += 1
-        for index in range(change.drops):
-            self.counts[change.dropped[index]] -= 1
+        self.add(change.added[: change.adds], 1)
+        self.add(change.dropped[: change.drops], -1)
+
+    def add(self, attributes: Array, step: int) -> None:
+        for index in range(len(attributes)):
+            self.counts[attributes[index]] = (int(self.counts[attributes[index]]) + step) & _MOST_COUNTED
 
     def clear(self) -> None:
         for attribute in range(len(self.counts)):

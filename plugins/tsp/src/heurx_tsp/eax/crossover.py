@@ -45,7 +45,7 @@ class EdgeAssembly(OnCandidates):
     block_size: int = option(5, "The most cycles in such a transfer.", minimum=1, maximum=100, tune=(2, 12))
 
     def build(self, scene: Scene) -> IncrementalCrossover:
-        cities, metric, candidates = scene.instance.cities, scene.solution.metric, self.lists(scene.instance)
+        cities, metric, candidates = scene.instance.priced, scene.solution.metric, self.lists(scene.instance)
         size, directed = len(cities), not cities.symmetric
         child, cycles = new_child(size, directed), new_cycles(size, directed, self.longest)
         subtours = Subtours(child, np.zeros(size, np.int32), np.zeros(size, np.bool_))

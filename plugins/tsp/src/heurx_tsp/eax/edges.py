@@ -14,8 +14,9 @@ class Edges:
     child: Child
 
     def attribute(self, tail: int, head: int) -> int:
-        owner = tail if self.child.directed else min(tail, head)
-        return owner * SLOTS_PER_CITY + (((tail + head - owner) * _GOLDEN >> 16) & (SLOTS_PER_CITY - 1))
+        owner = int(tail if self.child.directed else min(tail, head))
+        other = int(tail + head) - owner
+        return owner * SLOTS_PER_CITY + ((other * _GOLDEN >> 16) & (SLOTS_PER_CITY - 1))
 
     @helper(inline=False)
     def list_all(self, row: Array, out: Array) -> int:

@@ -14,7 +14,7 @@ class RandomNeighbour(OnCandidates):
     skip: float = option(0.4, "The chance of passing one over.", minimum=0, maximum=1, tune=(0.1, 0.7))
 
     def build(self, scene: Scene) -> "_Wanderer":
-        growing = GrowingTour(scene.solution, unvisited(scene.instance.cities), self.lists(scene.instance))
+        growing = GrowingTour(scene.solution, unvisited(scene.instance.priced), self.lists(scene.instance))
         return _Wanderer(growing, self.skip)
 
 
