@@ -1,5 +1,4 @@
 from .instance import MlpInstance as MlpInstance
-from .kernels.signals import Signals as Signals
 from .kernels.wiring import Wiring as Wiring
 from .model.network import Network as Network
 from .model.storage import load_model as load_model

@@ -31,7 +31,7 @@ def search_defaults(search: str, dataset: Dataset, network: Network) -> dict[str
 
 
 def _temperatures(dataset: Dataset, network: Network) -> dict[str, float]:
-    """In units of one row's loss. Sampled moves cannot calibrate them, since steps adapt to the temperature."""
+    """In units of one row's loss. Moves cannot calibrate them, since their steps adapt to the temperature."""
     row = 100 / len(dataset.training) if network.loss == "classification-error" else 1.0
     counts_errors = network.loss == "classification-error" or network.output == "step"
     return {"search.initial_temperature": 0.3 * row, "search.cooling_range": 10 if counts_errors else 300}

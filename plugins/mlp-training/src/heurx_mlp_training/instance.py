@@ -22,6 +22,7 @@ from heurx import (
 )
 from heurx_mlp_training.data.dataset import Batch, Dataset
 from heurx_mlp_training.defaults import RECOMMENDED, search_defaults
+from heurx_mlp_training.kernels.validator import handicap
 from heurx_mlp_training.model.network import Network
 from heurx_mlp_training.model.storage import load_model, save_model
 from heurx_mlp_training.model.trained import Model
@@ -60,10 +61,11 @@ class MlpInstance(Instance):
 
     def choose(self, best: Array, worked_on: Solution) -> Array:
         validation = self.dataset.validation.learnable()
-        chosen = cast(NetworkSolution, worked_on).validator.chosen
+        solution = cast(NetworkSolution, worked_on)
         if not (self.early_stopping and len(validation)):
             return best
-        return min((best, chosen.copy()), key=lambda weights: self._loss(weights, validation))
+        score = self._loss(best, validation) * handicap(solution.evaluations, len(best))
+        return best if score <= solution.validator.chosen_score else solution.validator.chosen.copy()
 
     def assess(self, row: Array, worked_on: Solution) -> Assessment:
         model = self.model(row)

@@ -76,18 +76,20 @@ class Network:
 
     def total_loss(self, outputs: Matrix, targets: Matrix) -> float:
         """The sum over the rows; for the classification error, their percentage."""
-        if self.loss == "squared-error":
-            return float(np.square(outputs - targets).sum())
-        if self.loss == "classification-error":
-            return self.error_percent(outputs, targets)
-        scores = self._scores(outputs)
-        return float((np.logaddexp.reduce(scores, axis=1) - (outputs * targets).sum(axis=1)).sum())
+        return float(self.row_losses(outputs, targets).sum())
 
-    def error_percent(self, outputs: Matrix, targets: Matrix) -> float:
+    def row_losses(self, outputs: Matrix, targets: Matrix) -> Any:
+        if self.loss == "squared-error":
+            return np.square(outputs - targets).sum(axis=1)
+        if self.loss == "classification-error":
+            return 100 / len(targets) * self.misclassified(outputs, targets)
+        return np.logaddexp.reduce(self._scores(outputs), axis=1) - (outputs * targets).sum(axis=1)
+
+    def misclassified(self, outputs: Matrix, targets: Matrix) -> Any:
         """A row of a class that the network has no output for, marked NaN, is always an error."""
         if outputs.shape[1] == 1:
             targets = np.column_stack([1 - targets, targets])
-        return float(100 * np.mean(targets[np.arange(len(targets)), self.classes(outputs)] != 1))
+        return targets[np.arange(len(targets)), self.classes(outputs)] != 1
 
     def _scores(self, outputs: Matrix) -> Matrix:
         return (

@@ -55,7 +55,7 @@ class Model:
     def error_of(self, outputs: Matrix, targets: Matrix) -> float:
         """The percentage misclassified, or the root mean squared error in the targets' own units."""
         if isinstance(self.coding.target, Classes):
-            return self.network.error_percent(outputs, targets)
+            return float(100 * self.network.misclassified(outputs, targets).mean())
         scales = self.coding.target.scales
         return float(np.sqrt(np.square((outputs - targets) * (scales / scales.max())).mean()) * scales.max())
 

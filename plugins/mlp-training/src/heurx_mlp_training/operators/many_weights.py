@@ -14,10 +14,10 @@ class _GroupOptions:
     step: float | None = option(None, STEP_HELP, above=0, maximum=1e3, tune=(0.001, 1.0), log=True)
     success_rate: float = option(0.25, SUCCESS_HELP, above=0, below=1, tune=(0.1, 0.5))
 
-    def _moves(self, solution: NetworkSolution, firsts: Array) -> Neighbourhood:
-        bounds = np.append(firsts, len(solution.values))
-        sizes = step_sizes(np.diff(bounds), self.step, self.success_rate)
-        return _GroupMoves(solution, bounds, sizes, Rng(np.uint64(0)), np.zeros(np.diff(bounds).max()))
+    def _moves(self, scene: Scene, firsts: Array) -> Neighbourhood:
+        bounds = np.append(firsts, scene.instance.encoding.size)
+        sizes = step_sizes(scene.instance, np.diff(bounds), self.step, self.success_rate)
+        return _GroupMoves(scene.solution, bounds, sizes, Rng(np.uint64(0)), np.zeros(np.diff(bounds).max()))
 
 
 @component
@@ -26,7 +26,7 @@ class OneNeuron(_GroupOptions):
 
     def build(self, scene: Scene) -> Neighbourhood:
         wiring = scene.solution.wiring
-        return self._moves(scene.solution, wiring.first_weight[wiring.neurons])
+        return self._moves(scene, wiring.first_weight[wiring.neurons])
 
 
 @component
@@ -34,7 +34,7 @@ class AllWeights(_GroupOptions):
     """Adds U[-n, +n] to every weight: the textbook move, priced by a full pass."""
 
     def build(self, scene: Scene) -> Neighbourhood:
-        return self._moves(scene.solution, np.array([0]))
+        return self._moves(scene, np.array([0]))
 
 
 @compiled
@@ -82,12 +82,13 @@ class _GroupMoves(Neighbourhood):
     def spell_out(self, move: GroupMove) -> int:
         """Put the move's steps into `steps`, and return how many they are."""
         group, size, seed = move
-        count = int(self.bounds[group + 1] - self.bounds[group])
+        values = self.solution.values[self.bounds[group] : self.bounds[group + 1]]
         if seed != self.steps_seed:
             self.noise.state, self.steps_seed = np.uint64(seed), seed
-            for index in range(count):
-                self.steps[index] = self.noise.between(-size, size)
-        return count
+            for index in range(len(values)):
+                step = self.noise.between(-size, size)
+                self.steps[index] = self.sizes.confined(self.bounds[group] + index, values[index], step)
+        return len(values)
 
     @helper(inline=False)
     def main_direction(self, move: GroupMove, sign: float) -> int:

@@ -22,7 +22,9 @@ class OneWeight:
     rungs: int = option(4, "How many sizes of step are listed.", minimum=1, maximum=12, tune=(1, 6))
 
     def build(self, scene: Scene) -> Neighbourhood:
-        sizes = step_sizes(np.ones(len(scene.solution.values)), self.step, self.success_rate)
+        sizes = step_sizes(
+            scene.instance, np.ones(scene.instance.encoding.size), self.step, self.success_rate
+        )
         ladder = np.outer((self.step or _TOP_RUNG) / _RUNG_RATIO ** np.arange(self.rungs), [1, -1]).ravel()
         return _WeightMoves(scene.solution, sizes, ladder, np.zeros(1))
 
@@ -38,7 +40,8 @@ class _WeightMoves(Neighbourhood):
 
     def random_move(self, rng: Rng) -> WeightMove:
         weight = rng.below(self.sites())
-        return weight, self.sizes.draw(weight) * rng.between(-1.0, 1.0)
+        step = self.sizes.draw(weight) * rng.between(-1.0, 1.0)
+        return weight, self.sizes.confined(weight, self.solution.values[weight], step)
 
     def sites(self) -> int:
         return len(self.solution.values)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from heurx import Array, compiled, helper, state
+from heurx_mlp_training.instance import MlpInstance
 
 STEP_HELP = "The n of U[-n, +n]. By default it adapts during the run."
 SUCCESS_HELP = "The share of moves that an adapting step aims to have accepted or not worsening."
@@ -22,6 +23,7 @@ class StepSizes:
     sizes: Array
     after_success: float
     after_failure: float
+    limits: Array
     drawn: int = state(0)
     factor: float = state(1.0)
 
@@ -35,13 +37,26 @@ class StepSizes:
         if group == self.drawn:
             self.factor = self.after_success if succeeded else self.after_failure
 
+    def confined(self, weight: int, value: float, step: float) -> float:
+        """The step, turned round if it would lead further beyond the weight's limit."""
+        return -step if abs(value + step) > self.limits[weight] and value * step > 0 else step
 
-def step_sizes(counts: Array, fixed: float | None, success_rate: float) -> StepSizes:
+
+def step_sizes(instance: MlpInstance, counts: Array, fixed: float | None, success_rate: float) -> StepSizes:
     """For groups with these counts of weights. The two factors cancel at the rate aimed for."""
     if fixed is not None:
-        return StepSizes(np.full(len(counts), fixed), 1.0, 1.0)
+        return StepSizes(np.full(len(counts), fixed), 1.0, 1.0, np.full(instance.encoding.size, np.inf))
     growth, decline = (math.exp(_LEARNING_RATE * share) for share in (1 - success_rate, -success_rate))
-    return StepSizes(0.3 / np.sqrt(counts), growth, decline)
+    return StepSizes(0.3 / np.sqrt(counts), growth, decline, _limits(instance))
+
+
+def _limits(instance: MlpInstance) -> Array:
+    """Where only signs count, weights would drift until no step could change a sign any more."""
+    network, limits = instance.network, np.full(instance.encoding.size, np.inf)
+    for layer, function in zip(network.layers(limits), network.functions, strict=True):
+        if function == "step" or network.loss == "classification-error":
+            layer[:] = _LARGEST
+    return limits
 
 
 @helper
