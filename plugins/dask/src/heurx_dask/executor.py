@@ -1,9 +1,12 @@
 """Sends a study's runs to a Dask cluster."""
 
+import contextlib
+import hashlib
 import time
 import uuid
+from collections.abc import Iterator
 from concurrent.futures import Future
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +18,6 @@ from heurx_study import Job, Outcome, Resources, WorkerError, failure
 
 _QUEUED_PER_THREAD = 3
 _RECOUNT_SECONDS = 2.0
-_FILES_KEPT = 32
 
 
 class DaskExecutor:
@@ -29,7 +31,7 @@ class DaskExecutor:
             self._client.close()
             raise
         self._threads, self._counted = threads_of(self._client), time.monotonic()
-        self._uploaded = lru_cache(_FILES_KEPT)(self._upload)
+        self._files: dict[str, list[str]] = {}
         # Dask drops a task that nothing refers to.
         self._waiting: dict[Future[Outcome], Any] = {}
 
@@ -43,26 +45,31 @@ class DaskExecutor:
 
     def submit(self, job: Job) -> Future[Outcome]:
         outcome: Future[Outcome] = Future()
-        file = self._uploaded(job.source) if job.is_file else None
-        task = self._submit(tasks.perform, job, file)
+        if job.is_file and job.source not in self._files:
+            self._files[job.source] = self._upload(job.source)
+        with _explained():
+            key = f"heurx-{uuid.uuid4().hex}"
+            task = self._client.submit(tasks.perform, job, self._files.get(job.source), key=key)
         self._waiting[outcome] = task
         task.add_done_callback(partial(self._deliver, job, outcome))
         return outcome
 
     def close(self) -> None:
+        if self._files and self._client.status == "running":
+            with contextlib.suppress(OSError):
+                self._client.set_metadata([self._client.id], None)
         self._client.close(timeout=5)
 
-    def _submit(self, function: Any, *arguments: object) -> Any:
+    def _upload(self, path: str) -> list[str]:
+        """The scheduler keeps the file. Scattered data would die with its worker, and draw all runs to it."""
         try:
-            return self._client.submit(function, *arguments, key=f"heurx-{uuid.uuid4().hex}")
-        except Exception as error:
-            raise _lost(error) from None
-
-    def _upload(self, path: str) -> Any:
-        try:
-            return self._submit(tasks.keep, Path(path).read_bytes())
+            content = Path(path).read_bytes()
         except OSError as error:
             raise WorkerError(f"cannot read {path}: {error.strerror}", "put the file back") from None
+        place = [self._client.id, hashlib.sha256(content).hexdigest()]
+        with _explained():
+            self._client.set_metadata(place, content)
+        return place
 
     def _deliver(self, job: Job, outcome: Future[Outcome], task: Any) -> None:
         try:
@@ -77,6 +84,14 @@ class DaskExecutor:
             outcome.set_exception(result)
         else:
             outcome.set_result(result)
+
+
+@contextlib.contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise _lost(error) from None
 
 
 def _lost(error: BaseException) -> WorkerError:

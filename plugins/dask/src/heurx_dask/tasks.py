@@ -1,10 +1,9 @@
 """What runs on a Dask worker."""
 
-import hashlib
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import attrs
-from distributed import get_worker
+from distributed import get_client, get_worker
 
 from heurx.errors import HeurxError
 from heurx.files import write_atomically
@@ -14,21 +13,18 @@ from heurx_study import Job, Outcome, Runners, WorkerError
 _RUNNERS = Runners()
 
 
-def keep(content: bytes) -> tuple[str, bytes]:
-    """A file's digest and content. Unlike scattered data, a task's result survives the loss of its worker."""
-    return hashlib.sha256(content).hexdigest(), content
+def perform(job: Job, file: list[str] | None) -> Outcome | WorkerError:
+    """`file` says where the scheduler keeps the instance, and ends with its digest.
 
-
-def perform(job: Job, file: tuple[str, bytes] | None) -> Outcome | WorkerError:
-    """An error is returned, since Dask would log a raised one as if the worker were at fault."""
+    An error is returned, since Dask would log a raised one as if the worker were at fault.
+    """
     worker = get_worker()
     try:
         if file is not None:
-            digest, content = file
-            # Problems go by a file's name and suffix, so the copy has the same.
-            copy = Path(worker.local_directory, "heurx", digest, job.source.replace("\\", "/").split("/")[-1])
+            # Problems go by a file's name and suffix, so the copy has the same. Either slash ends a folder.
+            copy = Path(worker.local_directory, "heurx", file[-1], PureWindowsPath(job.source).name)
             if not copy.exists():
-                write_atomically(copy, content)
+                write_atomically(copy, get_client().get_metadata(file))
             job = attrs.evolve(job, local_copy=str(copy))
         return _RUNNERS.perform(job)
     except HeurxError as error:

@@ -1,3 +1,4 @@
+from .course.protocol import run_course as run_course
 from .execution.code import installed_code as installed_code
 from .execution.code import require_same_code as require_same_code
 from .execution.jobs import Executor as Executor

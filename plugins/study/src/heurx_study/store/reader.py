@@ -107,8 +107,11 @@ class Study:
             return unpack_result(result, unpack_trace(trace), self.environments[environment])
 
     def replay(self, run: RunRecord | int, instance: Any = None) -> heurx.Result:
-        """Repeat a run move for move. `instance` is for one that has moved."""
-        return heurx.replay(self.result(run), instance=instance)
+        """Repeat a run move for move. `instance` is for one that has moved since the launch."""
+        result = self.result(run)
+        checksum = result.composition["instance"]["checksum"]
+        places = (about.source for about in self.instances.values() if about.checksum == checksum)
+        return heurx.replay(result, instance=next(places, None) if instance is None else instance)
 
     def close(self) -> None:
         self._connection.close()

@@ -16,7 +16,7 @@ class InstanceRecord:
     """`source` is an absolute path or a generator. `reference` is None unless known before any run."""
 
     name: str
-    source: str | None
+    source: str
     group: str
     checksum: str
     size: int

@@ -10,6 +10,8 @@ from heurx_study.tuning.scores import Yardstick
 if TYPE_CHECKING:
     from heurx_stats import Comparison
 
+_REFERENCE = "the best value known"
+
 
 def require_statistics() -> None:
     """Say what to install before the runs, and not after them."""
@@ -23,9 +25,14 @@ def compared(
     from heurx_stats import compare
 
     runs, wanted = list(runs), set(variants)
-    gaps = Yardstick(instances).gaps(runs)
-    rows = [
-        (r.instance, r.variant, r.seed, gap) for r, gap in zip(runs, gaps, strict=True) if r.variant in wanted
+    kept = [
+        pair for pair in zip(runs, Yardstick(instances).gaps(runs), strict=True) if pair[0].variant in wanted
     ]
-    table = dict(zip(("instance", "algorithm", "seed", "objective"), zip(*rows, strict=True), strict=True))
-    return compare({name: list(column) for name, column in table.items()}, maximize=False)
+    # With every instance's best value scaled to 100, the gaps that are tested are exactly the yardstick's.
+    table = {
+        "instance": [run.instance for run, _ in kept],
+        "algorithm": [run.variant for run, _ in kept],
+        "objective": [100 + gap for _, gap in kept],
+        _REFERENCE: [100] * len(kept),
+    }
+    return compare(table, reference=_REFERENCE, maximize=False)

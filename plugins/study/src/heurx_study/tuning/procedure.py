@@ -57,7 +57,7 @@ def tune(
     observer: Observer | None = None,
     **execution: Any,
 ) -> Tuned:
-    """Tune each algorithm of a study. `method` and `trials` replace the file's; the rest is as in `run_study`."""
+    """Tune each algorithm. `method` and `trials` replace the file's; the rest is as in `run_study`."""
     how, design = Execution(**execution), read_design(study)
     given = {name: value for name, value in {"method": method, "trials": trials}.items() if value is not None}
     design = attrs.evolve(design, tuning=configure(design.tuning, given, "tuning"))

@@ -1,4 +1,4 @@
-"""Optuna, asked for trials and told how they did. It is seeded, so a tuning that is resumed retraces itself."""
+"""Optuna, asked for trials and told how they did. It is seeded, so a resumed tuning retraces itself."""
 
 import contextlib
 import random
@@ -32,7 +32,7 @@ class _Script:
 
 
 def new_search(space: Space, seed: int, prune: float) -> optuna.Study:
-    """It opens with the start, the defaults, and a few changes to those: a random mix of parts is seldom good."""
+    """It opens with the start, the defaults and small changes to those, as a random mix is seldom good."""
     sampler = optuna.samplers.TPESampler(seed=seed % 2**32, n_startup_trials=_OPENING_TRIALS)
     pruner = optuna.pruners.WilcoxonPruner(p_threshold=prune) if prune else optuna.pruners.NopPruner()
     search = optuna.create_study(sampler=sampler, pruner=pruner, direction="minimize")

@@ -88,7 +88,8 @@ class Space:
         option: Option,
         given: dict[str, Any],
     ) -> dict[str, Any]:
-        start = {key: given[alias] for alias in aliases if alias in given}
+        written = [given[alias] for alias in aliases if alias in given]
+        start = {key: written[-1]} if written else {}
         if any(map(self._is_kept, aliases)):
             return start
         span = next((self.ranges[alias] for alias in aliases if alias in self.ranges), option.tune)

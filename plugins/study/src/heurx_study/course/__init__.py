@@ -1,0 +1,1 @@
+"""A ready study of annealing, tabu search, a genetic algorithm and GRASP, in their textbook forms."""

@@ -1,0 +1,61 @@
+"""Answers the protocol's questions about the methods, from the unseen instances."""
+
+from statistics import fmean
+
+from heurx_study.course.syllabus import METHODS
+from heurx_study.store.reader import Study
+from heurx_study.store.records import Finding
+from heurx_study.tuning.judging import compared
+from heurx_study.tuning.scores import Yardstick, in_percent
+
+FROM_GRASP = " from grasp"
+
+
+def grasp_finding(study: Study) -> Finding:
+    from heurx_stats import adjust
+
+    runs = study.runs()
+    gaps, methods = Yardstick(study.instances).mean_gaps(runs), [name for name in METHODS if name != "grasp"]
+    pairs = [compared(runs, study.instances, (name, name + FROM_GRASP)).pairs[0] for name in methods]
+    rows, sentences, gains = [], [], {}
+    for name, pair, p_value in zip(
+        methods, pairs, adjust([p.p_adjusted for p in pairs], "holm"), strict=True
+    ):
+        better = pair.better if p_value <= 0.05 else None
+        effect = "has no significant effect on" if better is None else "harms" if better == name else "helps"
+        if effect == "helps":
+            gains[name] = gaps[name] - gaps[name + FROM_GRASP]
+        sentences.append(f"Starting from GRASP's construction {effect} {METHODS[name]}.")
+        rows.append([name, in_percent(gaps[name]), in_percent(gaps[name + FROM_GRASP]), f"{p_value:.2g}"])
+    if gains:
+        most = max(gains, key=gains.__getitem__)
+        sentences.append(f"It helps {METHODS[most]} most, by {gains[most]:.3g} percentage points.")
+    else:
+        sentences.append("So it is not shown to help any of them.")
+    header = ["Method", "Mean gap from random", "Mean gap from GRASP", "p (Wilcoxon, Holm)"]
+    return Finding("GRASP as a start", sentences, header, rows)
+
+
+def verdict_finding(study: Study) -> Finding:
+    runs = study.runs()
+    gaps = Yardstick(study.instances).mean_gaps(runs)
+    seconds = {
+        name: fmean([r.seconds for r in runs if r.variant == name and r.seconds] or [0]) for name in gaps
+    }
+    ranked = sorted(gaps, key=gaps.__getitem__)
+    best = [name for name in ranked if gaps[name] == gaps[ranked[0]]]
+    fastest = min((name for name in seconds if seconds[name]), key=seconds.__getitem__, default=ranked[0])
+    sentences = [
+        f"The most effective: {', tied with '.join(map(_in_words, best))}, at a mean of "
+        f"{in_percent(gaps[best[0]])} from the best value known.",
+        f"The fastest: {_in_words(fastest)}, at a mean of {seconds[fastest]:.3g} s a run.",
+        *compared(runs, study.instances, gaps).verdict,
+        "Each method stops by its own rule, so their efforts differ.",
+    ]
+    rows = [[name, in_percent(gaps[name]), f"{seconds[name]:.3g}"] for name in ranked]
+    return Finding("Which method is best", sentences, ["Method", "Mean gap", "Mean seconds"], rows)
+
+
+def _in_words(variant: str) -> str:
+    method = variant.removesuffix(FROM_GRASP)
+    return METHODS[method] + " from GRASP starts" * (method != variant)
