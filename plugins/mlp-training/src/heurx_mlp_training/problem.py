@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import ClassVar
 
 from heurx import InputError, component, generator_named, option
 from heurx_mlp_training.data.dataset import DataOptions, Dataset, load_dataset
@@ -22,6 +23,8 @@ class MlpTraining(DataOptions):
     network is returned, and the test rows are only reported on. An instance is a table, a Proben1 file,
     a pair `(inputs, targets)`, or `spirals:ROWS`.
     """
+
+    for_checks: ClassVar[str] = "spirals:16,arms=2"
 
     hidden: tuple[int, ...] = option(HIDDEN, "The size of each hidden layer; empty for none.", minimum=1)
     activation: Activation = option("tanh", "The function of the hidden units.")
