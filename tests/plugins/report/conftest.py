@@ -100,7 +100,9 @@ def write_store(folder, outcome, instances, variants, seeds=1, *, sizes=None, tu
     writer.begin(about | {"text": f"instances = {instances}", "path": "/home/someone/s.toml"}, records, main)
     if tuning:
         writer.add_block(tuned)
-        writer.add_finding(Finding("The choice", ["It fell on <b>b</b>."], ["Setting"], [["b"]]))
+        writer.add_finding(
+            Finding("The choice", ["It fell on <b>b</b>."], ["Setting"], [["b"]], {"first": 1})
+        )
     for (setup, pair), seed in itertools.product(enumerate(pairs), range(seeds)):
         if isinstance(made := outcome(*pair, seed), str):
             writer.add_run(failure(setup, 100 + seed, "failed", made))

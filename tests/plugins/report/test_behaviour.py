@@ -38,6 +38,14 @@ def test_shapes(current, expected, sign):
     assert behaviour_of(signed, "time-limit", optimal=False) is expected
 
 
+def test_a_tabu_search_among_few_costs_cycles_in_any_order():
+    assert (
+        behaviour_of(trace(after_descent(1 + (NOISE > 0.5))), "max-stall", False, tabu=True)
+        is Behaviour.CYCLED
+    )
+    assert behaviour_of(trace(after_descent(1 + NOISE)), "max-stall", False, tabu=True) is Behaviour.STALLED
+
+
 def test_a_search_that_is_done_has_no_trouble():
     frozen = trace(after_descent(0))
     assert behaviour_of(frozen, "time-limit", optimal=True) is Behaviour.SOLVED

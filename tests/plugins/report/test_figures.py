@@ -119,3 +119,20 @@ def test_long_names_keep_what_tells_them_apart():
         "sa[rate=0.95 initial_acceptance=0.05]",
         "sa[0.95 0.05]",
     ]
+
+
+def test_findings_and_trials_are_drawn(store, run, outline, variant):
+    trials = [variant(f"sa #{n}", "sa", rate=10.0**-n, move="ab"[n % 2], size=n) for n in range(5)]
+    folder = store(
+        lambda i, v, s: None if s and v == 4 else run(100 + v), ["p", "q"], trials, 2, tuning=["p"]
+    )
+    page = outline(folder)
+    with styled():
+        rate, move, _ = page.figure("trials-1").axes
+        (curve,) = page.figure("finding-1").axes[0].lines
+    assert rate.collections[0].get_offsets().tolist() == [[10.0**-n, n] for n in range(5)]
+    assert [tuple(face) == (1, 1, 1, 1) for face in rate.collections[0].get_facecolors()] == [False] * 4 + [
+        True
+    ]
+    assert (rate.get_xscale(), [tick.get_text() for tick in move.get_xticklabels()]) == ("log", ["a", "b"])
+    assert curve.get_ydata().tolist() == run(100).trace["current"]

@@ -1,5 +1,7 @@
 """What the report says first, and what it does with studies that went wrong."""
 
+import random
+
 import pytest
 
 from heurx import InputError
@@ -34,6 +36,16 @@ def test_troubles_are_said_in_words(store, run, outline):
     assert "Still improving: slow (8 of 8 runs)." in verdict
 
 
+def test_cycling_is_said_of_the_search_with_a_tabu_memory(store, run, outline):
+    plain = run([200] + [100] * 199)
+    trace = plain.trace | {"current": [200, 100, *random.Random(1).choices([101, 102], k=198)]}
+    stages = [{"share": 1, "tabu-memory": [{"name": "attributes", "options": {}}]}]
+    runs = [run(100, trace=trace), run(100, trace=trace, composition=plain.composition | {"stages": stages})]
+    verdict = outline(store(lambda i, v, s: runs[v], NAMES, ["warm", "short"])).text("Verdict")
+    assert "Cycled: short (8 of 8 runs)." in verdict
+    assert "Stalled: warm (8 of 8 runs)." in verdict
+
+
 def test_failing_on_the_hard_instance_does_not_pay(store, run, outline):
     def outcome(i, v, s):
         if v == 2 or (i, v) == (0, 1):
@@ -53,7 +65,7 @@ def test_failing_on_the_hard_instance_does_not_pay(store, run, outline):
 @pytest.mark.parametrize(
     ("made", "headline"),
     [
-        (lambda i, v: None, "No run has given a feasible result"),
+        (lambda i, v: None, "No run that judges the algorithms has been made yet"),
         (lambda i, v: "broken", "No run has given a feasible result"),
         (lambda i, v: 100 if v else None, "Only b has results"),
         (lambda i, v: 100 if i % 2 == v else None, "The tests cannot be made"),
@@ -72,7 +84,7 @@ def test_tuning_runs_judge_nothing(store, run, outline, variant):
         store(lambda i, v, s: run(100 + (-9 * v if i < 2 else v)), NAMES, variants, tuning=NAMES[:2])
     )
     assert page.text("Verdict").startswith("a is better than b on these 6 instances")
-    assert "It fell on <b>b</b>." in page.text("Verdict")
+    assert "It fell on <b>b</b>." in page.text("Findings")
     assert "best of many" in page.text("Parameters")
     assert page.row("Instances", "i0")["Used for"] == "tuning"
 

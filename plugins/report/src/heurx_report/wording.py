@@ -46,7 +46,7 @@ def counted(amount: int, noun: str) -> str:
 
 def listing(names: Iterable[str], most: int = 6) -> str:
     *others, last = items = list(names)
-    if len(items) > most:
+    if len(items) > most + 1:
         others, last = items[:most], f"{len(items) - most:,} more"
     return f"{', '.join(others)} and {last}" if others else last
 
@@ -61,4 +61,4 @@ def label(name: str, width: int = 44) -> str:
     text = printable(name)
     for part in _ROLE, _OPTION:
         text = text if len(text) <= width else part.sub("", text)
-    return text if len(text) <= width else f"{text[: width // 2]}…{text[width // 2 + 1 - width :]}"
+    return text if len(text) <= width else f"{text[: width - 1 - width // 4]}…{text[-(width // 4) :]}"

@@ -1,10 +1,13 @@
 """Reads from a trace how a search ended."""
 
 import enum
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 from heurx_report.analysis.trace import Floats, Trace
+from heurx_study.course.factors import cycles
 
 _TOLERANCE = 1e-9
 _IDLE_SHARE = 0.4
@@ -27,10 +30,10 @@ class Behaviour(enum.Enum):
 
 
 ADVICE = {
-    Behaviour.FROZE: "The current cost stopped changing. Slower cooling or restarts would use the rest.",
-    Behaviour.CYCLED: "The costs repeated in a fixed order. A longer or a random tenure breaks cycles.",
+    Behaviour.FROZE: "The cost stopped changing; slower cooling, more mutation or restarts may help.",
+    Behaviour.CYCLED: "The same few costs came round again and again; a longer tenure may help.",
     Behaviour.IMPROVING: "A larger budget should give better results.",
-    Behaviour.STALLED: "The search kept moving and found nothing better: it is too hot, or it is done.",
+    Behaviour.STALLED: "The search kept moving and found nothing better: it is done, or too random.",
 }
 
 
@@ -40,7 +43,12 @@ def is_optimal(objective: float, reference: float | None, kind: str | None) -> b
     return proven and abs(objective - (reference or 0)) <= _TOLERANCE * abs(objective)
 
 
-def behaviour_of(trace: Trace, stop_reason: str, optimal: bool) -> Behaviour:
+def has_tabu_memory(composition: Mapping[str, Any]) -> bool:
+    return bool(composition["stages"][-1].get("tabu-memory"))
+
+
+def behaviour_of(trace: Trace, stop_reason: str, optimal: bool, tabu: bool = False) -> Behaviour:
+    """A `tabu` search always moves, so keeping to few costs is a cycle, in whatever order they come."""
     if optimal or stop_reason == "target":
         return Behaviour.SOLVED
     if stop_reason == "finished":
@@ -48,6 +56,8 @@ def behaviour_of(trace: Trace, stop_reason: str, optimal: bool) -> Behaviour:
     found = int(np.argmax(trace.best == trace.best[-1]))
     if trace.iterations[found] > (1 - _IDLE_SHARE) * trace.iterations[-1]:
         return Behaviour.IMPROVING if _gains_late(trace) else Behaviour.SETTLED
+    if tabu and cycles(trace._asdict()):
+        return Behaviour.CYCLED
     # The last row is not one of the evenly spaced samples, and the run may have returned to its best.
     tail = trace.current[:-1][trace.iterations[:-1] > (1 - _IDLE_SHARE) * trace.iterations[-1]]
     if len(tail) < _FEWEST_SAMPLES:

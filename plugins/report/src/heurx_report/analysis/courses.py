@@ -1,16 +1,15 @@
 """What the traces add to the final results. Each trace is read once, and none is kept."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import attrs
 import numpy as np
 
-from heurx_report.analysis.behaviour import Behaviour, behaviour_of, is_optimal
+from heurx_report.analysis.behaviour import Behaviour, behaviour_of, has_tabu_memory, is_optimal
 from heurx_report.analysis.runs import Runs, known, quotient, summarised
-from heurx_report.analysis.trace import Floats, Trace
-from heurx_study import RunRecord
+from heurx_report.analysis.trace import Floats, Trace, trace_of
+from heurx_study import Study
 
-ReadTrace = Callable[[RunRecord], Trace]
 CLOCKS = ("seconds", "evaluations")
 _POINTS = 72
 _TOLERANCE = 1e-9
@@ -31,8 +30,8 @@ class Band:
 class Courses:
     """`to_target` is infinite for a run that never got there. `bands` has the `shown` variants only."""
 
-    def __init__(self, runs: Runs, read: ReadTrace, targets: Floats, shown: Sequence[int] = ()) -> None:
-        self.runs, self._read = runs, read
+    def __init__(self, runs: Runs, study: Study, targets: Floats, shown: Sequence[int] = ()) -> None:
+        self.runs, self._study = runs, study
         self._goals = runs.direction * targets + _TOLERANCE * np.abs(targets)
         self.spent = {clock: runs.column(clock) for clock in CLOCKS}
         self.to_target = {clock: np.full(len(runs.records), np.inf) for clock in CLOCKS}
@@ -62,24 +61,27 @@ class Courses:
         runs = self.runs
         rows = runs.rows_by_variant[variant]
         rows = rows[runs.done[rows]]
+        if not rows.size:
+            return
+        tabu = has_tabu_memory(self._study.result(runs.records[rows[0]]).composition)
         best = np.full((len(CLOCKS), len(rows) * banded, _POINTS), runs.direction * np.inf)
         for place, row in enumerate(rows.tolist()):
-            if runs.usable[row] and len((trace := self._read(runs.records[row])).best):
-                self._follow(row, trace)
+            if runs.usable[row] and len((trace := trace_of(self._study.trace(runs.records[row]))).best):
+                self._follow(row, trace, tabu)
                 for index, clock in enumerate(CLOCKS if banded else ()):
                     passed = getattr(trace, clock).searchsorted(self._grids[clock] + _INSTANT)
                     first = passed.searchsorted(1)
                     best[index, place, first:] = trace.best[passed[first:] - 1]
-        if banded and len(rows):
+        if banded:
             for clock, objectives in zip(CLOCKS, best, strict=True):
                 gaps = runs.gaps_of(objectives, runs.instance[rows, None])
                 self.bands[clock][variant] = _band(self._grids[clock], gaps, self.spent[clock][rows].max())
 
-    def _follow(self, row: int, trace: Trace) -> None:
+    def _follow(self, row: int, trace: Trace, tabu: bool) -> None:
         runs, record = self.runs, self.runs.records[row]
         instance = runs.instance[row]
         optimal = is_optimal(runs.objective[row], record.reference, runs.instances[instance].reference_kind)
-        self.behaviours[row] = behaviour_of(trace, record.stop_reason or "", optimal)
+        self.behaviours[row] = behaviour_of(trace, record.stop_reason or "", optimal, tabu)
         self.starts[row] = trace.best[0]
         if runs.direction * runs.objective[row] <= self._goals[instance]:
             # A problem may return another solution than the trace's best, which then counts from the end.

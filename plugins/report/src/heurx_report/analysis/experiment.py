@@ -36,11 +36,11 @@ class Experiment:
 
     @cached_property
     def courses(self) -> Courses:
-        return Courses(self.runs, self.trace, self.targets, self.shown)
+        return Courses(self.runs, self.study, self.targets, self.shown)
 
     @cached_property
     def tuning_courses(self) -> Courses:
-        return Courses(self.tuning, self.trace, self.tuning.best_found)
+        return Courses(self.tuning, self.study, self.tuning.best_found)
 
     @cached_property
     def baseline(self) -> int:
@@ -63,7 +63,7 @@ class Experiment:
             limits = variant.budget or (first or {}).get("budget", {})
             text = ", ".join(f"{k} = {number(v, 7)}" for k, v in sorted(limits.items()) if v is not None)
             texts.append(
-                text if variant.budget else f"{text} in its first run" if text else "no stated limit"
+                text if variant.budget else f"{text} (in the first run)" if text else "no stated limit"
             )
         return texts
 

@@ -26,6 +26,8 @@ class Judgement:
 def judge(runs: Runs, options: Mapping[str, object]) -> Judgement:
     by_gap = np.argsort(runs.mean_by_variant(runs.gaps), kind="stable").tolist()
     judged = runs.has_results
+    if not runs.records:
+        return Judgement(None, [], ["No run that judges the algorithms has been made yet."])
     if not judged.any():
         return Judgement(
             None, by_gap, ["No run has given a feasible result, so there is nothing to compare."]

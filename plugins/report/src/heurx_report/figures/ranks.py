@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
+from matplotlib.ticker import MaxNLocator
 
 from heurx_report.analysis.profiles import ratios
 from heurx_report.figures.distributions import draw_quality_profile, draw_spread
@@ -84,6 +85,9 @@ def _draw_mean_ranks(
     axes.set_yticks(range(len(names)), [f"{row + 1}. {label(name)}" for row, name in enumerate(names)])
     among = " among all runs" if comparison.scores.samples else ""
     axes.set(xlim=(1 - 0.03 * worst, 1.12 * worst), ylim=(len(names) - 0.4, -0.6))
+    axes.set_xticks(
+        [tick for tick in MaxNLocator(7, integer=True).tick_values(1, worst) if 1 <= tick <= worst]
+    )
     axes.set_xlabel(f"Mean rank{among} (1 is best)")
     axes.grid(True, axis="x")
 

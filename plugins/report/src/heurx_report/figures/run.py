@@ -10,12 +10,12 @@ from heurx import Instance, Result
 from heurx.errors import PluginError
 from heurx.plugins import Registered, installed
 from heurx_report import wording
-from heurx_report.analysis.behaviour import behaviour_of, is_optimal
+from heurx_report.analysis.behaviour import behaviour_of, has_tabu_memory, is_optimal
 from heurx_report.analysis.trace import Trace, trace_of
 from heurx_report.figures.style import COLOURS
 from heurx_report.figures.trajectory import draw_trajectory
 
-_PANEL_WIDTH, _HEIGHT = 5.0, 4.3
+_PANEL_WIDTH, _HEIGHT = 4.6, 4.3
 _DRIFT = 1e-3
 
 
@@ -47,7 +47,8 @@ def _draw_course(axes: Axes, result: Result, trace: Trace) -> None:
     draw_trajectory(axes, trace, value, kind)
     title = f"Seed {result.seed}, {wording.duration(result.seconds.total - result.seconds.compile)}"
     if len(trace.best):
-        behaviour = behaviour_of(trace, result.stop_reason, is_optimal(result.objective, value, kind))
+        optimal = is_optimal(result.objective, value, kind)
+        behaviour = behaviour_of(trace, result.stop_reason, optimal, has_tabu_memory(result.composition))
         title += f": the search {behaviour.value}"
         if not math.isclose(result.objective, trace.best[-1], rel_tol=_DRIFT):
             # A problem may return another solution than the best, such as the network that generalises.
@@ -64,3 +65,5 @@ def _draw_picture(axes: Axes, picture: Registered, result: Result, instance: Ins
     except Exception as error:
         problem = f"the plot {picture.entry.name!r} failed: {type(error).__name__}: {error}"
         raise PluginError(problem, f"repair {picture.plugin.distribution}") from error
+    if not len(axes.get_xticks()) and not len(axes.get_yticks()):
+        axes.spines[:].set_visible(False)

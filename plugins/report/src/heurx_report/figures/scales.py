@@ -19,7 +19,7 @@ WIDE = 30
 def write_ticks(axis: Axis, write: Callable[[float], str], most: int = 7) -> None:
     axis.set_major_formatter(ticker.FuncFormatter(lambda value, _: write(value)))
     if axis.get_scale() != "linear":
-        axis.set_major_locator(_Decades(axis.get_major_locator(), axis.get_scale() == "log", most))
+        axis.set_major_locator(_Decades(axis.get_major_locator(), most))
         axis.set_minor_locator(ticker.NullLocator())
 
 
@@ -43,8 +43,8 @@ def scale_gaps(axes: Axes, direction: str, gaps: ArrayLike) -> None:
 class _Decades(ticker.Locator):
     """Powers of ten, with round numbers between them where there would be fewer than three."""
 
-    def __init__(self, usual: ticker.Locator, positive: bool, most: int) -> None:
-        self.usual, self.positive, self.most = usual, positive, most
+    def __init__(self, usual: ticker.Locator, most: int) -> None:
+        self.usual, self.most = usual, most
 
     def nonsingular(self, v0: float, v1: float) -> tuple[float, float]:
         return self.usual.nonsingular(v0, v1)
@@ -53,8 +53,8 @@ class _Decades(ticker.Locator):
         assert self.axis is not None
         low, high = sorted(self.axis.get_view_interval())
         finer = ticker.LogLocator(subs=(1, 2, 5), numticks=9), ticker.MaxNLocator(4)
-        for locator in (self.usual, *finer) if self.positive else (self.usual,):
+        for locator in (self.usual, *finer) if low > 0 else (self.usual,):
             ticks = [tick for tick in locator.tick_values(low, high) if low <= tick <= high]
             if len(ticks) >= 3:
                 break
-        return ticks[:: max(1, -(-len(ticks) // self.most))] if self.positive else ticks
+        return ticks[:: max(1, -(-len(ticks) // self.most))] if low > 0 else ticks

@@ -43,7 +43,7 @@ _SETTINGS = {
     "ytick.labelcolor": INK,
     "legend.frameon": False,
     "figure.constrained_layout.use": True,
-    "savefig.dpi": 140,
+    "savefig.dpi": 130,
     "svg.fonttype": "none",
     "svg.hashsalt": "heurx",
     "pdf.fonttype": 42,
@@ -85,7 +85,7 @@ def panels(count: int, columns: int, height: float, share: bool = False) -> tupl
 
 def legend(figure: Figure, names: Sequence[str]) -> None:
     """Below the axes, where it hides no line; the figure grows to make room."""
-    labels = [label(name, 60) for name in names]
+    labels = [label(name) for name in names]
     columns = max(1, min(6, 135 // (max(map(len, labels)) + 9)))
     handles = [Line2D([], [], linewidth=2, **line_of(index)) for index in range(len(names))]
     figure.set_figheight(figure.get_figheight() + 0.2 * -(-len(names) // columns))

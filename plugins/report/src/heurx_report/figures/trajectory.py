@@ -15,12 +15,13 @@ from heurx_report.figures.style import COLOURS, GREY, MOST_LINES, WIDTH, colour_
 from heurx_report.wording import count, label, number, objective
 
 _OPENING = 0.03
-_STEEP = 4
+_STEEP = 2
 """An opening this many times as high as all the rest is cut off, or the rest would be a flat line."""
 
 
 class Case(NamedTuple):
-    title: str
+    instance: str
+    outcome: str
     trace: Trace
     reference: float | None
 
@@ -52,7 +53,9 @@ def cases_figure(names: Sequence[str], pairs: Sequence[Sequence[Case]]) -> Figur
         place.suptitle(label(name, 50), x=0.01, ha="left", fontsize=size + 1.5, fontweight="bold")
         for axes, case in zip(place.subplots(1, len(cases)), cases, strict=True):
             draw_trajectory(axes, case.trace, case.reference)
-            axes.set_title(case.title, fontsize=size)
+            axes.set_title(
+                f"{label(case.instance, 28 if columns > 1 else 60)}\n{case.outcome}", fontsize=size
+            )
             axes.tick_params(labelsize=size)
             axes.xaxis.label.set_fontsize(size)
             lines |= {name: line for line, name in zip(*axes.get_legend_handles_labels(), strict=True)}
@@ -91,7 +94,7 @@ def _frame_costs(axes: Axes, traces: Sequence[Trace], reference: float | None = 
     span = high - low
     if span > 0 and max(start - high, low - start) > _STEEP * span:
         falls = start > high
-        axes.set_ylim(low - (0.06 if falls else 1) * span, high + (1 if falls else 0.06) * span)
+        axes.set_ylim(low - (0.06 if falls else 0.4) * span, high + (0.4 if falls else 0.06) * span)
         note, height, edge = f"starts at {objective(start)}", *((0.98, "top") if falls else (0.02, "bottom"))
         axes.text(0.1, height, note, va=edge, color=GREY, fontsize=7.5, transform=axes.transAxes)
 

@@ -12,11 +12,11 @@ from heurx_report.figures.scales import WIDE, scale_gaps
 from heurx_report.figures.style import COLOURS, panels
 from heurx_report.wording import label
 
-_MOST_FACTORS = 18
+_MOST_FACTORS = 12
 
 
 def trials_figure(trials: Trials, measure: str) -> Figure:
-    factors = sorted(trials.levels, key=lambda factor: -len(trials.levels[factor]))[:_MOST_FACTORS]
+    factors = list(trials.levels)[:_MOST_FACTORS]
     figure, grid = panels(len(factors), 3, 2.1)
     for axes, factor in zip(grid, factors, strict=True):
         rows = list(trials.levels[factor])

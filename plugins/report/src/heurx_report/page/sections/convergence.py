@@ -12,13 +12,13 @@ from heurx_report.analysis.experiment import Experiment
 from heurx_report.figures.convergence import OVERLAID, apart_figure, overlaid_figure
 from heurx_report.figures.trajectory import Case, cases_figure
 from heurx_report.page.blocks import Block, Picture, Table
-from heurx_report.wording import counted, label, listing, number, percent
+from heurx_report.wording import counted, listing, number, percent
 
 _WORTH_SAYING = 0.25
 _RULES = (
     "Read from the traces. A run was still improving if its last tenth brought over 10% of the second half's "
     "gain. With no new best in the last 40% of its iterations, it froze if its current cost stayed the same "
-    "there, cycled if the costs repeated in order, and stalled otherwise."
+    "there, cycled if the costs repeated in order or a tabu search kept to few, and stalled otherwise."
 )
 
 
@@ -26,7 +26,10 @@ def blocks(e: Experiment) -> Iterator[Block]:
     yield from _bands(e)
     yield behaviour_table(e.courses, e.order, "How the runs ended")
     cases = [[_case(e, variant, good) for good in (True, False)] for variant in e.shown]
-    caption = "Each algorithm's run with the smallest gap, and beside it the one with the largest."
+    caption = (
+        "Each algorithm's runs with the smallest and the largest gap; # is the number that replays one. "
+        "The current cost can pass the best only where the solution is infeasible."
+    )
     yield Picture(
         "cases",
         "Cost against iteration: good and bad cases",
@@ -86,8 +89,7 @@ def _case(e: Experiment, variant: int, good: bool) -> Case:
     runs, rows = e.runs, e.runs.rows_by_variant[variant]
     row = rows[(np.nanargmin if good else np.nanargmax)(runs.gaps[rows])]
     run, behaviour = runs.records[row], e.courses.behaviours[row]
-    outcome = (
-        f"gap {number(runs.gaps[row])}{'%' * runs.relative}{f', {behaviour.brief}' if behaviour else ''}"
+    outcome = f"gap {number(runs.gaps[row])}{'%' * runs.relative}" + (
+        f", {behaviour.brief}" if behaviour else ""
     )
-    title = f"{label(run.instance, 20)}, run {run.id}\n{outcome}"
-    return Case(title, e.trace(run), run.reference)
+    return Case(f"#{run.id}, {run.instance}", outcome, e.trace(run), run.reference)

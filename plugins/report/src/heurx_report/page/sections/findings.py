@@ -14,7 +14,7 @@ def blocks(e: Experiment) -> Iterator[Block]:
         yield Text(finding.title, "heading")
         yield from map(Text, finding.sentences)
         if finding.rows:
-            yield Table("", finding.header, finding.rows)
+            yield Table("In figures", finding.header, finding.rows)
         if finding.curves:
             traces = [trace_of(e.study.trace(run)) for run in finding.curves.values()]
             draw = partial(curves_figure, list(finding.curves), traces)

@@ -19,7 +19,7 @@ def blocks(e: Experiment) -> Iterator[Block]:
     if comparison and not comparison.winner:
         yield Text(_contenders(comparison))
     yield from map(Text, _leaders(e))
-    yield Text(_extent(e))
+    yield from map(Text, _extent(e))
     for caution in *remarks, *_shortfalls(e), *cautions(e.runs, e.budgets, e.study.environments):
         yield Text(caution, "caution")
     yield from map(Text, symptoms(e.courses, e.order))
@@ -54,18 +54,19 @@ def _leaders(e: Experiment) -> Iterator[str]:
         yield f"Smallest mean gap{where}: {best}, at {gap}. Quickest: {quickest}, at {time} a run."
 
 
-def _extent(e: Experiment) -> str:
+def _extent(e: Experiment) -> Iterator[str]:
     runs, tuning = e.runs, e.tuning
-    text = (
-        f"This rests on {counted(len(runs.records), 'run')} of {counted(len(runs.variants), 'algorithm')} "
-        f"on {counted(len(runs.instances), 'instance')}."
-    )
-    if tuning.records:
-        text += (
-            f" Parameters were chosen beforehand, in {counted(len(tuning.records), 'run')} on "
-            f"{counted(len(tuning.instances), 'instance')}; those runs take no part in the tests."
+    if runs.records:
+        algorithms, instances = (
+            counted(len(runs.variants), "algorithm"),
+            counted(len(runs.instances), "instance"),
         )
-    return text
+        yield f"This rests on {counted(len(runs.records), 'run')} of {algorithms} on {instances}."
+    if tuning.records:
+        yield (
+            f"Parameters were chosen in {counted(len(tuning.records), 'run')} on "
+            f"{counted(len(tuning.instances), 'instance')}, and those runs take no part in the tests."
+        )
 
 
 def _shortfalls(e: Experiment) -> Iterator[str]:
