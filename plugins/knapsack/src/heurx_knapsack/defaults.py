@@ -2,25 +2,51 @@
 
 from typing import Any
 
-from heurx import Budget
-
 from .model.model import Model
+
+_LUMP = 0.25
+_WITHIN_CAPACITY = "exchange:0.9,refill:0.1"
+
+_EVERY_SEARCH: dict[str, Any] = {
+    "construction": "greedy",
+    "neighbourhood": _WITHIN_CAPACITY,
+    "crossover": "uniform",
+    "greedy.noise": 0.2,
+    "attributes.forbid": "both",
+    "solutions.length": 500_000,
+}
+_TABU = {"neighbourhood": "shortlist", "tabu-memory": "solutions", "search.aspiration": False}
+
+_FOR_LUMPS: dict[str, dict[str, Any]] = {
+    "tabu": _TABU | {"neighbourhood": "shortlist,refill"},
+    "ga": {"neighbourhood": "refill"},
+}
+_FOR_ONE_CONSTRAINT = _FOR_LUMPS | {
+    "tabu": _TABU,
+    "sa": {"neighbourhood": "shortlist", "search.initial_acceptance": 0.2, "search.cooling_range": 3},
+    "ils": {"neighbourhood": "shortlist", "perturbation": "shortlist"},
+    "grasp": {"construction.size": 4},
+}
+_FOR_SEVERAL = _FOR_ONE_CONSTRAINT | {
+    "grasp": {"neighbourhood": "exchange", "overload": "penalise", "penalise.fine": 2, "penalise.credit": 0.5}
+}
 
 
 def recommendations(model: Model) -> list[str]:
-    return ["tabu", "ga", "sa"]
+    if _has_lumps(model):
+        return ["ga:0.4,grasp:0.5,tabu:0.1", "ga", "sa", "tabu"]
+    # The genetic algorithm repairs over all items and needs no fines, so it makes up for an ill-suited core.
+    return ["tabu:0.9,ga:0.1" if model.binding > 1 else "tabu:0.5,ga:0.5", "tabu", "sa", "ga"]
 
 
-def for_search(search: str, model: Model, budget: Budget) -> dict[str, Any]:
-    usual: dict[str, Any] = {"construction": "greedy", "neighbourhood": "exchange:0.9,refill:0.1"}
-    if search == "tabu":
-        return usual | {
-            "neighbourhood": "shortlist",
-            "tabu-memory": "solutions",
-            "solutions.length": 1_000_000,
-            "attributes.forbid": "both",
-            "search.aspiration": False,
-        }
-    if search == "ga":
-        return usual | {"greedy.noise": 0.2, "crossover": "uniform", "neighbourhood": "refill"}
-    return usual
+def for_search(search: str, model: Model) -> dict[str, Any]:
+    table = _FOR_SEVERAL if model.binding > 1 else _FOR_LUMPS if _has_lumps(model) else _FOR_ONE_CONSTRAINT
+    return _EVERY_SEARCH | table.get(search, {})
+
+
+def _has_lumps(model: Model) -> bool:
+    """Whether items in doubt fill much of the one tight capacity, so that one must be traded for several."""
+    heaviest = model.weights[model.core].max(axis=0, initial=0)
+    return model.binding == 1 and bool(
+        (heaviest > _LUMP * model.capacities)[model.relaxation.duals > 0].any()
+    )

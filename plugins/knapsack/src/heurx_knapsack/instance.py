@@ -59,7 +59,7 @@ class KnapsackInstance(Instance):
         return Reference(math.floor(bound) if self.items.profits.dtype.kind == "i" else bound, "bound")
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        return defaults.for_search(search, self.model, budget)
+        return defaults.for_search(search, self.model)
 
     def recommendations(self, budget: Budget) -> Sequence[str]:
         return defaults.recommendations(self.model)

@@ -42,13 +42,10 @@ class _Refills(Neighbourhood):
         return len(self.core) + 1
 
     def moves_at(self, site: int) -> int:
-        movable = self.packing.movable
-        return (movable.count(IN) + movable.count(OUT) - site + len(self.core)) // self.sites()
+        return (self.packing.movable.size() - site + len(self.core)) // self.sites()
 
     def move_at(self, site: int, index: int) -> int:
-        movable, place = self.packing.movable, site + index * self.sites()
-        packed = movable.count(IN)
-        return movable.item(IN, place) if place < packed else movable.item(OUT, place - packed)
+        return self.packing.movable.either(site + index * self.sites())
 
     def delta(self, move: int) -> float:
         self._plan(move)

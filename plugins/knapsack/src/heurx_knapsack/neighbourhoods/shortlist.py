@@ -5,9 +5,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from heurx import InputError, Run, Scene, compiled, component, helper, option, state
+from heurx import InputError, Rng, Run, Scene, compiled, component, helper, option, state
 
-from ..solution.sides import IN, OUT
+from ..solution.sides import IN
 from .base import Pair, PairMoves
 from .screens import screen_for
 from .sieve import Sieve, sieve_for
@@ -46,6 +46,14 @@ class _Shortlist(PairMoves):
     run: Run
     sieve: Sieve
     listed_at: int = state(-1)
+    offered: int = state(0)
+    turn: int = state(0)
+
+    def random_move(self, rng: Rng) -> Pair:
+        """A new best that was turned down is not insisted on, or the search could never move again."""
+        move = self.move_at(0, rng.below(self.moves_at(0)))
+        self.offered = self.sieve.count
+        return move
 
     def sites(self) -> int:
         return 1
@@ -53,7 +61,7 @@ class _Shortlist(PairMoves):
     def moves_at(self, site: int) -> int:
         if self.listed_at != self.packing.changes:
             self._list()
-        return self.sieve.count
+        return self.offered
 
     def move_at(self, site: int, index: int) -> Pair:
         self.moves_at(site)
@@ -65,28 +73,36 @@ class _Shortlist(PairMoves):
         self.listed_at = packing.changes
         needed = (-self.run.best_objective if self.run.best_violation == 0 else 0.0) - packing.profit
         sieve.sift(packing.values, packing.room, needed)
-        if sieve.count == 0 or movable.count(IN) + movable.count(OUT) >= len(sieve.slots):
-            # The screen knows only the core, so a start from elsewhere is led back a stray at a time.
-            drop, add = self._stray(IN), self._stray(OUT)
-            sieve.note(drop, add)
-            sieve.note(drop, packing.nothing)
-            sieve.note(packing.nothing, add)
+        if movable.size() >= len(sieve.slots):
+            self._list_stray()
+        if sieve.count == 0:
+            sieve.note(packing.nothing, packing.nothing)
         self._single_out_record(needed)
 
     @helper(inline=False)
-    def _stray(self, side: int) -> int:
-        packing, count = self.packing, self.packing.movable.count(side)
-        for place in range(count):
-            item = packing.movable.item(side, (place + packing.changes) % count)
-            if not packing.is_movable[item, 1 - side]:
+    def _list_stray(self) -> None:
+        """The screen knows only the core, so the strays take turns to have their exchanges listed."""
+        packing, movable = self.packing, self.packing.movable
+        stray = self._next_stray()
+        side = packing.values[stray]
+        self.sieve.note(*self.flip_of(stray))
+        for place in range(min(movable.count(1 - side), len(self.sieve.slots) - 1)):
+            partner = movable.item(1 - side, place)
+            self.sieve.note(stray if side == IN else partner, partner if side == IN else stray)
+
+    def _next_stray(self) -> int:
+        movable = self.packing.movable
+        while True:
+            self.turn = (self.turn + 1) % movable.size()
+            item = movable.either(self.turn)
+            if not self.packing.is_movable[item, 1 - self.packing.values[item]]:
                 return item
-        return packing.nothing
 
     def _single_out_record(self, needed: float) -> None:
-        packing, sieve = self.packing, self.sieve
-        for index in range(sieve.count):
-            drop, add = sieve.pairs[index, 0], sieve.pairs[index, 1]
+        packing, pairs, self.offered = self.packing, self.sieve.pairs, self.sieve.count
+        for index in range(self.sieve.count):
+            drop, add = pairs[index, 0], pairs[index, 1]
             gain = packing.profits[add] - packing.profits[drop]
             if packing.fits_after(drop, add) and gain > needed:
-                sieve.count, needed = 0, gain
-                sieve.note(drop, add)
+                pairs[index, 0], pairs[index, 1] = pairs[0, 0], pairs[0, 1]
+                pairs[0, 0], pairs[0, 1], self.offered, needed = drop, add, 1, gain

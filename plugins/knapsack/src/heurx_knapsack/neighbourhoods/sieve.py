@@ -8,7 +8,7 @@ from .screens import CLOSED, Screen
 
 _WORD = 8
 _HIGHEST = 2**31 - 1
-_PAIRS_PER_DROP = 16
+_PAIRS_PER_DROP = 8
 
 
 @compiled(unchecked=True, fastmath=True)
@@ -37,8 +37,12 @@ class Sieve:
             self.best_grades[index] = self._best_grade(self.drops[index])
         threshold = _smallest(self.best_grades[:drops], self.wanted)
         for index in range(drops):
-            if self.best_grades[index] <= threshold and self.count + 2 * len(self.slots) <= len(self.pairs):
-                self._mark(self.drops[index], threshold)
+            best = self.best_grades[index]
+            if best <= threshold and self.count + 2 * len(self.slots) <= len(self.pairs):
+                # Once the list is long, the remaining drops get only their best pair.
+                self._mark(
+                    self.drops[index], threshold if self.count < _PAIRS_PER_DROP * self.wanted else best
+                )
                 self._note_marked(self.drops[index])
 
     def note(self, drop: int, add: int) -> None:
@@ -78,7 +82,7 @@ class Sieve:
 
 def sieve_for(screen: Screen, slots: Array, wanted: int) -> Sieve:
     words, grades = np.zeros(len(slots) // _WORD + 1, np.int64), np.zeros(len(slots), np.int32)
-    pairs = np.zeros((_PAIRS_PER_DROP * wanted + 2 * len(slots) + 4, 2), np.int64)
+    pairs = np.zeros((_PAIRS_PER_DROP * wanted + 4 * len(slots), 2), np.int64)
     return Sieve(screen, slots, wanted, slots.copy(), grades, words.view(np.uint8), words, pairs)
 
 

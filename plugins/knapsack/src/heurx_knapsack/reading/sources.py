@@ -2,8 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from io import StringIO
-from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -80,7 +78,9 @@ class Reading:
             return "pisinger", layouts.read_pisinger(text, source)
         if self.layout in (None, "sac94") and layouts.SAC94_HEAD.search(text):
             return "sac94", layouts.read_sac94_collection(text, source)
-        top = islice(StringIO(text[: 1 << 16]), _TITLE_LINES)
+        top = text[: 1 << 16].split("\n")[:_TITLE_LINES]
+        # Without a capacity, headings in a comment can only be a note on one of the other layouts.
+        top = [line for line in top if self.capacity or not line.startswith("#")]
         is_headed = self.profit or self.weights or any(map(tables.is_heading, top))
         if self.layout == "table" or (not self.layout and is_headed):
             return self._from_table(parse_table(text, source, expect=self._headings()))

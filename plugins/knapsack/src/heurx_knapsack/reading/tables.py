@@ -33,12 +33,11 @@ def read_items(
     """`profit` and `weights` name columns whose headings are not among the usual ones."""
     profits = table.column(profit) if profit else _only_profit(table)
     loads = [table.column(name) for name in weights or ()] or _weights(table, profits)
-    kinds = _row_kinds(table, [profits, *loads])
-    rows = [row for row, kind in enumerate(kinds) if kind == "item"]
+    rows, capacity_rows = _split_rows(table, profits)
     if not rows:
         raise InputError(f"{table.source} has no items", "add a row for each item")
     _refuse_copies(table, rows)
-    capacities = _capacities(table, loads, [row for row, kind in enumerate(kinds) if kind == "capacity"])
+    capacities = _capacities(table, loads, capacity_rows)
     if not has_capacity and (found := sum(len(column.cells) for column in capacities)) != len(loads):
         raise InputError(
             f"{table.source} gives {found or 'no'} capacities for {', '.join(c.name for c in loads)}",
@@ -68,17 +67,16 @@ def _weights(table: Table, profits: Column) -> list[Column]:
     return [c for c in _named(table.columns, _WEIGHT) if c is not profits] or [table.column(*_WEIGHTS)]
 
 
-def _row_kinds(table: Table, numeric: list[Column]) -> list[str]:
-    """A sheet often ends with a row of capacities or of totals, named in its first cell."""
-    first, profits = table.columns[0], numeric[0]
-    kinds = ["item"] * len(table)
-    for row in {0, *range(max(0, len(table) - 3), len(table))}:
-        word = fold(first.cells[row])
-        if _CAPACITY.match(word) and (first is profits or profits.missing[row]):
-            kinds[row] = "capacity"
-        elif _TOTAL.match(word):
-            kinds[row] = "total"
-    return kinds
+def _split_rows(table: Table, profits: Column) -> tuple[list[int], list[int]]:
+    """The rows of items, and any row of capacities, which comes first or last and is named in its first cell."""
+    names, last = table.columns[0], len(table) - 1
+    has_no_profit = profits.missing | (names is profits)
+    capacity = [
+        row for row in sorted({0, last}) if _CAPACITY.match(fold(names.cells[row])) and has_no_profit[row]
+    ]
+    # The table reader leaves out a row of totals only where it is the last.
+    totals = [last - 1] if last in capacity and _TOTAL.match(fold(names.cells[last - 1])) else []
+    return [row for row in range(len(table)) if row not in capacity + totals], capacity
 
 
 def _capacities(table: Table, loads: list[Column], capacity_rows: list[int]) -> list[Column]:

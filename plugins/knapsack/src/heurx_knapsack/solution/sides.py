@@ -19,7 +19,15 @@ class Sides:
         return int(self.counts[side])
 
     def item(self, side: int, place: int) -> int:
-        return int(self.members[side, place])
+        return int(np.int64(self.members[side, place]))
+
+    def size(self) -> int:
+        return self.count(OUT) + self.count(IN)
+
+    def either(self, place: int) -> int:
+        """The item at a place up to `size`, counting through both sides."""
+        packed = self.count(IN)
+        return self.item(IN, place) if place < packed else self.item(OUT, place - packed)
 
     def draw(self, side: int, rng: Rng, otherwise: int) -> int:
         return self.item(side, rng.below(self.count(side))) if self.count(side) else otherwise
