@@ -75,11 +75,11 @@ def test_a_cluster_without_shared_files_that_loses_a_worker_equals_one_process(t
 
     with run_study(study, tmp_path / "dask", scheduler=cluster.address, observer=disturb) as done:
         assert "Dask cluster with 2 worker threads" in done.launch.executor
+        assert len(processes()) == 2, "each worker keeps one process, and so compiles once"
         (tmp_path / "moved.txt").rename(file)
         assert done.replay(done.runs()[0]).objective == done.runs()[0].objective
     assert doomed.wait(5) < 0
     assert outcomes(tmp_path / "dask") == outcomes(tmp_path / "local")
-    assert len(processes()) == 2, "each worker keeps one process, and so compiles once"
 
     fatal = toy_study({"search.mischief": ["die", "none"]}, instances=["random:5"], seeds=1)
     with run_study(fatal, tmp_path / "fatal", scheduler=str(cluster.file)) as done:

@@ -1,5 +1,7 @@
 """Connects to a cluster, and checks its workers."""
 
+# mypy: allow-untyped-calls
+
 import warnings
 from collections.abc import Mapping
 from pathlib import Path

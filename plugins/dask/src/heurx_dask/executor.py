@@ -1,5 +1,7 @@
 """Sends a study's runs to a Dask cluster."""
 
+# mypy: allow-untyped-calls
+
 import contextlib
 import hashlib
 import time

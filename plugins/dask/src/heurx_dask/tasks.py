@@ -1,5 +1,7 @@
 """What runs on a Dask worker."""
 
+# mypy: allow-untyped-calls
+
 from pathlib import Path, PureWindowsPath
 
 import attrs

@@ -86,7 +86,7 @@ def _design(content: Mapping[str, Any], text: str, path: Path | None) -> Design:
     seeds = given.get("seeds", DEFAULT_SEEDS)
     return Design(
         text=text,
-        path=path and str(path),
+        path=str(path) if path else None,
         problem=problem,
         offsets=_offsets(seeds),
         derives_seeds=not isinstance(seeds, list),

@@ -60,7 +60,9 @@ def _places(written: str, folder: Path) -> Iterator[Path | str]:
     for pattern in [written] if _is_file(folder, written) else _without_braces(written):
         if _is_file(folder, pattern):
             yield _path(folder, pattern)
-        elif _GENERATOR.fullmatch(pattern) and not any(map(os.path.exists, (pattern, folder / pattern))):
+        elif _GENERATOR.fullmatch(pattern) and not any(
+            os.path.lexists(f / pattern) for f in (Path(), folder)
+        ):
             yield pattern
         else:
             yield from _matches(pattern, folder)

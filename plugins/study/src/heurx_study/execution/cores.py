@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 import filelock
-import psutil
+import psutil  # type: ignore[import-untyped,unused-ignore]
 
 from heurx_study.execution.jobs import WorkerError
 

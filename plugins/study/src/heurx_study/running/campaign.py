@@ -118,7 +118,8 @@ class Campaign:
 
     def _missing(self, block: Block) -> list[tuple[int, int]]:
         """Variants take turns, so that a machine's drift in speed favours none."""
-        attempts, wanted = self._writer.attempts(), {}
+        attempts = self._writer.attempts()
+        wanted: dict[tuple[int, int], None] = {}
         for _, group in itertools.groupby(block.cells, key=lambda cell: cell.instance):
             for offset, cell in itertools.product(block.offsets, list(group)):
                 run = cell.setup, cell.first_seed + offset

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import attrs
+import numpy as np
 
 from heurx import Composition
 from heurx.errors import InputError
@@ -58,8 +59,8 @@ class Instances:
             checksum=base.loaded.checksum,
             size=int(instance.encoding.size),
             sense="maximize" if instance.maximize else "minimize",
-            reference=reference and getattr(reference.value, "item", lambda: reference.value)(),
-            reference_kind=reference and reference.kind,
+            reference=np.array(reference.value).item() if reference else None,
+            reference_kind=reference.kind if reference else None,
         )
 
 
