@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from heurx_report.analysis.trace import Floats, Trace
-from heurx_study.course.factors import cycles
+from heurx_study import cycles
 
 _TOLERANCE = 1e-9
 _IDLE_SHARE = 0.4
