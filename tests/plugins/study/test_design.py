@@ -76,7 +76,7 @@ def test_a_file_as_windows_saves_it(file, encoding):
         (toy_study(seed_count=3), "no key 'seed_count'"),
         (toy_study(seeds=0), "seeds cannot be 0"),
         (toy_study(seeds=[1, 1]), "lists 1 twice"),
-        (toy_study(problem="evil.py:Problem"), "no problem 'evil.py:problem'"),
+        (toy_study(problem="evil.py:Problem"), "a data file may not run"),
         (toy_study(instances=["missing/*.txt"]), "no file matches"),
         (toy_study(instances=["random:1"]), "size cannot be '1'"),
         (toy_study(instances=["random:{1..1000000000}"]), "more than 100,000 instances"),

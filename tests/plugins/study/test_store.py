@@ -79,6 +79,19 @@ def test_a_change_is_never_mixed_with_older_runs_and_overwrites_nothing(tmp_path
     assert "has changed" in cli("study", "replay", out, 1, status=2).stderr
 
 
+def test_a_problem_in_a_local_file_is_part_of_the_code(tmp_path, cli):
+    file, out = tmp_path / "mine.py", tmp_path / "out"
+    file.write_text(
+        "import heurx\nones = heurx.CostFunction(lambda bits: float(bits.sum()), heurx.Bits(9))\n"
+    )
+    study = {"seeds": 2, "budget": {"max_evaluations": 300}, "algorithms": {"hill-climbing": {}}}
+    assert [run(study, out, problem=f"{file}:ones") for _ in range(2)] == [2, 0]
+    replayed = cli("study", "replay", out, 1, "--problem", f"{file}:ones", "--json")
+    assert json.loads(replayed.stdout)["solution"] == [0] * 9
+    file.write_text(file.read_text() + "# edited\n")
+    assert run(study, out, problem=f"{file}:ones") == 2
+
+
 def export(cli, folder, *options):
     return cli("study", "export", folder, *options).stdout
 

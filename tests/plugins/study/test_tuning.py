@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 import heurx
-from heurx_study import Study, run_course, tune
-from heurx_study.course.factors import cycles
+from heurx_study import Study, cycles, run_course, tune
 from study_support import outcomes, saved, toy_study
 
 INSTANCES = ["random:{10,14,18,22,26},seed={1..2}"]

@@ -52,4 +52,6 @@ def require_fit_workers(client: Client, needed: Mapping[str, str]) -> None:
             raise WorkerError(f"the worker {address} cannot use heurx: {there}", "install heurx there")
         other_versions = [n for n in here.keys() & there.keys() if here[n].split()[0] != there[n].split()[0]]
         wanted = {name: here[name] for name in (*_OWN, *sorted(other_versions))}
-        require_same_code({**wanted, **needed}, there, f"the worker {address}")
+        # A problem's own file is no plugin; each run checks it.
+        plugins = {name: code for name, code in needed.items() if name in here}
+        require_same_code({**wanted, **plugins}, there, f"the worker {address}")

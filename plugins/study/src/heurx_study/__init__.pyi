@@ -10,6 +10,7 @@ from .running.campaign import Tally as Tally
 from .running.study import Count as Count
 from .running.study import count_runs as count_runs
 from .running.study import run_study as run_study
+from .store.cycling import cycles as cycles
 from .store.database import StoreError as StoreError
 from .store.packing import Outcome as Outcome
 from .store.packing import Trace as Trace

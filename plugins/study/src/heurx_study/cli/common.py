@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
+problem_option = click.option("--problem", metavar="FILE.py:NAME", help="A problem from a local file.")
 
 
 def execution_options(command: F) -> F:

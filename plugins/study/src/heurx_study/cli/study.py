@@ -9,7 +9,7 @@ import click
 
 import heurx_study
 from heurx.errors import InputError
-from heurx_study.cli.common import PATH, execution_options, say, say_findings
+from heurx_study.cli.common import PATH, execution_options, problem_option, say, say_findings
 
 _launch = click.option("--launch", type=int, help="An earlier launch, by its number; by default, the latest.")
 
@@ -23,6 +23,7 @@ def command() -> None:
 @click.argument("study_file", type=PATH)
 @click.option("--output", type=PATH, help="The study's folder.")
 @click.option("--dry-run", is_flag=True, help="Check everything and count the runs, but make none.")
+@problem_option
 @execution_options
 def run(study_file: Path, output: Path | None, dry_run: bool, quiet: bool, **execution: Any) -> None:
     """Make the runs of STUDY_FILE that the output folder lacks."""
@@ -30,7 +31,7 @@ def run(study_file: Path, output: Path | None, dry_run: bool, quiet: bool, **exe
     from heurx_study.cli.status import say_counts
 
     if dry_run:
-        count = heurx_study.count_runs(study_file, output)
+        count = heurx_study.count_runs(study_file, output, problem=execution["problem"])
         product = f"{count.instances} instances x {count.variants} variants x {count.seeds} seeds"
         say(f"{count.runs} runs: {product}.")
         if output:
@@ -96,16 +97,19 @@ def export(folder: Path, form: str, phase: Any, launch: int | None) -> None:
 @click.argument("folder", type=PATH)
 @click.argument("run_id", type=click.IntRange(1, 2**63 - 1))
 @click.option("--instance", metavar="FILE", help="Where the instance is now, if it has moved.")
+@problem_option
 @click.option("--output", type=PATH, help="Write a run file.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def replay(folder: Path, run_id: int, instance: str | None, output: Path | None, as_json: bool) -> None:
+def replay(
+    folder: Path, run_id: int, instance: str | None, problem: str | None, output: Path | None, as_json: bool
+) -> None:
     """Repeat a stored run, move for move, and fail unless the outcome is the same."""
     from heurx.cli.output import Outputs
 
     outputs = Outputs(as_json, True, output)
     with heurx_study.Study(folder) as study:
         outputs.check(inputs=[study.file, instance, *(about.source for about in study.instances.values())])
-        outputs.deliver(study.replay(run_id, instance))
+        outputs.deliver(study.replay(run_id, instance, problem))
 
 
 @command.command()

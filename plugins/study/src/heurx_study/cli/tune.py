@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import heurx_study
-from heurx_study.cli.common import PATH, execution_options, say, say_findings
+from heurx_study.cli.common import PATH, execution_options, problem_option, say, say_findings
 
 
 @click.command("tune")
@@ -14,6 +14,7 @@ from heurx_study.cli.common import PATH, execution_options, say, say_findings
 @click.option("--output", type=PATH, required=True, help="The study's folder; it gets best.toml.")
 @click.option("--trials", type=int, help="Configurations to try for each algorithm.")
 @click.option("--grid", is_flag=True, help="Try just the levels that the file lists, without Optuna.")
+@problem_option
 @execution_options
 def command(study_file: Path, output: Path, grid: bool, quiet: bool, **options: Any) -> None:
     """Tune the algorithms of STUDY_FILE on 30% of its instances, and judge the winners on the rest.

@@ -5,10 +5,8 @@ from collections.abc import Mapping
 from statistics import fmean
 from typing import Any
 
-import numpy as np
-
 from heurx_study.course import syllabus
-from heurx_study.store.packing import Trace
+from heurx_study.store.cycling import cycles
 from heurx_study.store.reader import Study
 from heurx_study.store.records import Finding, RunRecord, Variant
 from heurx_study.tuning.scores import Yardstick, in_percent
@@ -23,7 +21,6 @@ _WORDS = {
     syllabus.CROSSOVER: "crossover probability",
 }
 _ALPHA = 0.05
-_FEW_COSTS, _FEWEST_SAMPLES = 0.25, 12
 _OFTEN_FORCED = 0.01
 
 
@@ -76,13 +73,6 @@ def tabu_finding(study: Study, winner: Variant) -> Finding:
     ]
     header = ["Rule", "Tenure", "Mean gap", "Runs that cycle", "Iterations with all moves tabu", ""]
     return Finding("Tabu search", sentences, header, rows)
-
-
-def cycles(trace: Trace) -> bool:
-    """Whether the walk, after its last improvement, kept to few costs."""
-    late = trace["current"][trace["best"] == trace["best"][-1]] if len(trace["best"]) else trace["current"]
-    late = late[len(late) // 2 :]
-    return len(late) >= _FEWEST_SAMPLES and len(np.unique(late)) <= _FEW_COSTS * len(late)
 
 
 def _forced_share(study: Study, run: RunRecord) -> float:

@@ -17,7 +17,7 @@ from heurx.plugins import installed
 from heurx_study.design import values
 from heurx_study.design.factors import Algorithm
 from heurx_study.design.model import Design, General, Tuning
-from heurx_study.design.sources import sources_of
+from heurx_study.design.sources import BUILT_IN, sources_of
 from heurx_study.limits import MAX_CHARACTERS, MAX_RUNS, MAX_VARIANTS, require_at_most
 from heurx_study.store.records import Variant
 
@@ -34,15 +34,15 @@ _REQUIRED = {
 }
 
 
-def read_design(study: StudyFile) -> Design:
-    """The design, with every check made that needs no instance."""
+def read_design(study: StudyFile, problem: str | None = None) -> Design:
+    """The design, with every check made that needs no instance. `problem` replaces the file's."""
     if isinstance(study, Mapping):
         path, text = None, _as_toml(study)
     else:
         path, text = Path(study).expanduser().absolute(), read_text(study)
     with values.within(str(study) if path else "the study"):
         require_at_most(MAX_CHARACTERS, len(text), "characters")
-        return _design(_parsed(text), text, path)
+        return _design(_parsed(text), text, path, problem)
 
 
 def _as_toml(study: Mapping[str, Any]) -> str:
@@ -69,25 +69,23 @@ def _parsed(text: str) -> dict[str, Any]:
         raise InputError(str(error), fix) from None
 
 
-def _design(content: Mapping[str, Any], text: str, path: Path | None) -> Design:
+def _design(content: Mapping[str, Any], text: str, path: Path | None, problem: str | None) -> Design:
     given = values.table(content, "a study", (*_KEYS, *options_of(General)))
     if (version := given.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
         raise InputError(f"its format version is {version!r}, not {FORMAT_VERSION}", "upgrade heurx-study")
     for key, example in _REQUIRED.items():
-        if not given.get(key):
+        if not given.get(key) and not (problem and key != "algorithms"):
             raise InputError(f"the key {key} is missing or empty", f"write {example}")
-    # Only a registered name will do: a study file is data, and must not make heurx run a Python file.
-    problem = values.text(given["problem"], "problem").lower()
-    installed().find("heurx_problems", problem, label="problem")
     general = General(**{key: given[key] for key in options_of(General) if key in given})
     tuning = values.table(given.get("tuning", {}), "tuning", ("ranges", *options_of(Tuning)))
     ranges = _ranges(tuning.pop("ranges", {}))
     algorithms = _algorithms(given, general)
     seeds = given.get("seeds", DEFAULT_SEEDS)
+    folder = path.parent if path else Path.cwd()
     return Design(
         text=text,
         path=str(path) if path else None,
-        problem=problem,
+        problem=_problem(problem, given.get("problem")),
         offsets=_offsets(seeds),
         derives_seeds=not isinstance(seeds, list),
         algorithms=algorithms,
@@ -95,8 +93,17 @@ def _design(content: Mapping[str, Any], text: str, path: Path | None) -> Design:
         general=general,
         tuning=configure(Tuning(), tuning, "tuning"),
         ranges=ranges,
-        sources=sources_of(given["instances"], path.parent if path else Path.cwd()),
+        sources=sources_of(given["instances"], folder) if "instances" in given else [BUILT_IN],
     )
+
+
+def _problem(chosen: str | None, written: object) -> str:
+    name = chosen or values.text(written, "problem")
+    if ".py:" in name and not chosen:
+        raise InputError("it names a Python file, which a data file may not run", "give it with --problem")
+    if ".py:" in name:
+        return str(Path(name).absolute())
+    return installed().find("heurx_problems", name.lower(), label="problem").entry.name
 
 
 def _offsets(seeds: object) -> Sequence[int]:

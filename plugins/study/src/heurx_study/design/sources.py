@@ -29,6 +29,9 @@ class Source:
     group: str
 
 
+BUILT_IN = Source("", False, {}, "built-in")
+
+
 def sources_of(entries: object, folder: Path) -> list[Source]:
     """Every instance once, however many patterns match it."""
     found: dict[str, Source] = {}

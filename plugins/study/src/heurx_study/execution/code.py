@@ -21,7 +21,16 @@ def installed_code() -> dict[str, str]:
     for entries in registry.hooks.values():
         for found in entries:
             packages[found.plugin.distribution].add(found.entry.target.partition(":")[0].partition(".")[0])
-    return {name: f"{version} {_digest(packages[name])}" for name, version in registry.versions().items()}
+    files = {
+        name: [file for package in sorted(own) for file in _files(package)] for name, own in packages.items()
+    }
+    return {name: f"{version} {_digest(files[name])}" for name, version in registry.versions().items()}
+
+
+def own_code(problem: str) -> dict[str, str]:
+    """The name and the digest of the file in a `FILE.py:NAME`; nothing for a registered problem."""
+    file = Path(problem.rpartition(":")[0])
+    return {file.name: _digest([file])} if ".py:" in problem and file.is_file() else {}
 
 
 def require_same_code(needed: Mapping[str, str], found: Mapping[str, str], worker: str) -> None:
@@ -37,11 +46,10 @@ def require_same_code(needed: Mapping[str, str], found: Mapping[str, str], worke
         )
 
 
-def _digest(packages: set[str]) -> str:
+def _digest(files: list[Path]) -> str:
     digest = hashlib.sha256()
-    for package in sorted(packages):
-        for file in _files(package):
-            digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    for file in files:
+        digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:_DIGITS]
 
 

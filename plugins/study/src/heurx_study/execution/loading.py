@@ -24,12 +24,14 @@ def problem_options(problem: str, options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def composed(base: Composition, roles: Mapping[str, Any], options: Mapping[str, Any]) -> Composition:
-    composition = compose(base.loaded.name, instance=base.instance, options=options, **roles)
-    # Results then name the instance's true source, and count its loading, as those of `compose` do.
-    composition.loaded = base.loaded
+    """A search on a loaded instance. Its results name the true problem and source."""
+    own = problem_options(base.loaded.name, options)
+    parts = {role: name for role, name in roles.items() if role != "search"}
+    composition = compose(base.instance, options={k: v for k, v in options.items() if k not in own}, **parts)
+    composition.loaded, composition.search = base.loaded, roles["search"]
     return composition
 
 
 @lru_cache(maxsize=_INSTANCES_KEPT)
 def _load(problem: str, source: str, options: str) -> Composition:
-    return compose(problem, instance=source, options=json.loads(options))
+    return compose(problem, instance=source or None, options=json.loads(options))

@@ -7,7 +7,7 @@ import attrs
 
 from heurx import Composition, Progress, Result
 from heurx.errors import HeurxError
-from heurx_study.execution.code import installed_code, require_same_code
+from heurx_study.execution.code import installed_code, own_code, require_same_code
 from heurx_study.execution.jobs import Job, WorkerError
 from heurx_study.execution.loading import composed, forget_instances, load
 from heurx_study.store.packing import Outcome, failure, success
@@ -24,7 +24,7 @@ class Performer:
         self._kinds_read: set[tuple[str, str]] = set()
 
     def perform(self, job: Job) -> Outcome:
-        require_same_code(job.code, self.code, "a worker")
+        require_same_code(job.code, self.code | own_code(job.problem), "a worker")
         try:
             result = self._run(job)
             outcome = success(job.setup, result)

@@ -6,6 +6,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from heurx import Budget, Composition
@@ -13,7 +14,7 @@ from heurx.plugins import installed
 from heurx_study.design.model import Design
 from heurx_study.design.sources import Source
 from heurx_study.design.values import within
-from heurx_study.execution.code import installed_code
+from heurx_study.execution.code import installed_code, own_code
 from heurx_study.execution.jobs import Job
 from heurx_study.execution.loading import composed
 from heurx_study.limits import MAX_RUNS, require_at_most
@@ -29,7 +30,7 @@ class Planner:
     """
 
     def __init__(self, design: Design, stored: Iterable[tuple[int, str, str]]) -> None:
-        self.design, self.code = design, installed_code()
+        self.design, self.code = design, installed_code() | own_code(design.problem)
         self.instances = Instances(design)
         self.new_setups: list[tuple[int, str, str]] = []
         self.used: dict[str, str] = {}
@@ -72,7 +73,7 @@ class Planner:
         # What `auto` stands for depends on which searches are installed.
         searches = installed().entries("heurx_searches") if variant.roles["search"] == "auto" else []
         parts = variant.roles, variant.options, variant.budget, sorted(s.entry.name for s in searches)
-        return json.dumps([self.design.problem, *parts], sort_keys=True)
+        return json.dumps([Path(self.design.problem).name, *parts], sort_keys=True)
 
     def _cell(self, instance: str, variant: Variant, settings: str) -> Cell:
         source = self.instances.sources[instance]
@@ -117,7 +118,8 @@ class Planner:
         """The distributions that a run would use, which takes planning it."""
         composition, registry = self.composition(instance, variant), installed()
         fits = self.design.problem, composition.instance.encoding.name
-        used = [registry.find("heurx_problems", self.design.problem)]
+        own = own_code(self.design.problem)
+        used = [] if own else [registry.find("heurx_problems", self.design.problem)]
         budget = Budget(**variant.budget)
         if settings not in self._built:
             # Building costs far more than planning, and what it refuses seldom depends on the instance.
@@ -126,7 +128,8 @@ class Planner:
         for stage in composition.plan(budget):
             for role, choices in stage.roles.items():
                 used += [registry.find(registry.roles[role].hook, choice.name, fits) for choice in choices]
-        return {name: self.code[name] for name in ("heurx", *(found.plugin.distribution for found in used))}
+        names = "heurx", *own, *(found.plugin.distribution for found in used)
+        return {name: self.code[name] for name in names}
 
 
 def _digest(*parts: object) -> bytes:

@@ -15,15 +15,21 @@ from heurx_study.store.records import Finding
 
 
 def run_study(
-    study: StudyFile, output: str | os.PathLike[str], *, observer: Observer | None = None, **execution: Any
+    study: StudyFile,
+    output: str | os.PathLike[str],
+    *,
+    problem: str | None = None,
+    observer: Observer | None = None,
+    **execution: Any,
 ) -> Study:
     """Make the runs that the folder `output` lacks, and open it for reading.
 
-    `study` is a TOML file or a dict like one. The keywords are `workers`, `scheduler`, `executor` and
-    `retry_failed`. `observer` is called with a `Tally` after each run.
+    `study` is a TOML file or a dict like one; `problem`, which may be FILE.py:NAME, replaces its own.
+    `observer` is called with a `Tally` after each run. The other keywords are `workers`, `scheduler`,
+    `executor` and `retry_failed`.
     """
     how = Execution(**execution)
-    planner, block = _planned(study, output)
+    planner, block = _planned(study, output, problem)
     with Campaign(planner, "study", output, how, observer) as campaign:
         campaign.announce("Running", len(block))
         campaign.perform(block)
@@ -47,9 +53,11 @@ class Count:
     seconds: float
 
 
-def count_runs(study: StudyFile, output: str | os.PathLike[str] | None = None) -> Count:
+def count_runs(
+    study: StudyFile, output: str | os.PathLike[str] | None = None, *, problem: str | None = None
+) -> Count:
     """Check all of a study as `run_study` does, but write nothing."""
-    _, block = _planned(study, output)
+    _, block = _planned(study, output, problem)
     limits = {variant.name: variant.budget.get("time_limit", 0.0) for variant in block.variants}
     missing = [limits[run.variant] for run in block.records(stored_attempts(output)) if run.id is None]
     instances = len(block.cells) // len(limits)
@@ -58,8 +66,10 @@ def count_runs(study: StudyFile, output: str | os.PathLike[str] | None = None) -
     )
 
 
-def _planned(study: StudyFile, output: str | os.PathLike[str] | None) -> tuple[Planner, Block]:
-    design = read_design(study)
+def _planned(
+    study: StudyFile, output: str | os.PathLike[str] | None, problem: str | None
+) -> tuple[Planner, Block]:
+    design = read_design(study, problem)
     require_at_most(MAX_RUNS, len(design.sources) * len(design.variants) * len(design.offsets), "runs")
     planner = Planner(design, stored_setups(output))
     return planner, planner.block("main", list(planner.instances.records), design.variants, design.offsets)

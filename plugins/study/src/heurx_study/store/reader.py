@@ -106,12 +106,16 @@ class Study:
             result, trace, environment = self._details(run, "result, trace, environment")
             return unpack_result(result, unpack_trace(trace), self.environments[environment])
 
-    def replay(self, run: RunRecord | int, instance: Any = None) -> heurx.Result:
-        """Repeat a run move for move. `instance` is for one that has moved since the launch."""
+    def replay(self, run: RunRecord | int, instance: Any = None, problem: Any = None) -> heurx.Result:
+        """Repeat a run move for move. Give the `instance` if it has moved, and a `problem` from a file."""
         result = self.result(run)
         checksum = result.composition["instance"]["checksum"]
         places = (about.source for about in self.instances.values() if about.checksum == checksum)
-        return heurx.replay(result, instance=next(places, None) if instance is None else instance)
+        return heurx.replay(
+            result,
+            instance=next(filter(None, places), None) if instance is None else instance,
+            problem=problem,
+        )
 
     def close(self) -> None:
         self._connection.close()

@@ -52,13 +52,14 @@ def tune(
     study: StudyFile,
     output: str | os.PathLike[str],
     *,
+    problem: str | None = None,
     method: str | None = None,
     trials: int | None = None,
     observer: Observer | None = None,
     **execution: Any,
 ) -> Tuned:
     """Tune each algorithm. `method` and `trials` replace the file's; the rest is as in `run_study`."""
-    how, design = Execution(**execution), read_design(study)
+    how, design = Execution(**execution), read_design(study, problem)
     given = {name: value for name, value in {"method": method, "trials": trials}.items() if value is not None}
     design = attrs.evolve(design, tuning=configure(design.tuning, given, "tuning"))
     _check(design, store_in(output).parent)
