@@ -10,11 +10,14 @@ from .moves.base import TourMoves as TourMoves
 from .moves.base import listed as listed
 from .moves.double_bridge import DoubleBridge as DoubleBridge
 from .moves.or_opt import OrOpt as OrOpt
+from .moves.or_three_opt import OrThreeOpt as OrThreeOpt
 from .moves.swap import AdjacentSwap as AdjacentSwap
 from .moves.swap import Swap as Swap
 from .moves.two_opt import TwoOpt as TwoOpt
 from .problem import Tsp as Tsp
 from .problem import TspInstance as TspInstance
+from .reading.optima import known_optimum as known_optimum
+from .reading.sources import load_cities as load_cities
 from .tours.metrics import BACKWARD as BACKWARD
 from .tours.metrics import FORWARD as FORWARD
 from .tours.tour import Tour as Tour

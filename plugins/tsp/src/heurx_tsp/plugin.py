@@ -18,6 +18,7 @@ def heurx_neighbourhoods() -> list[Entry]:
         _for_tours("adjacent-swap", "moves.swap:AdjacentSwap", "Swaps two consecutive cities."),
         _for_tours("swap", "moves.swap:Swap", "Swaps two cities."),
         _for_tours("two-opt", "moves.two_opt:TwoOpt", "Replaces two edges, reversing a path."),
+        _for_tours("or-three-opt", "moves.or_three_opt:OrThreeOpt", "Moves a path of any length elsewhere."),
         _for_tours("or-opt", "moves.or_opt:OrOpt", "Moves a short path elsewhere."),
         _for_tours("lin-kernighan", "lin_kernighan.neighbourhood:LinKernighan", "Chains exchanges of edges."),
         _for_tours("double-bridge", "moves.double_bridge:DoubleBridge", "Reorders three paths: a kick."),

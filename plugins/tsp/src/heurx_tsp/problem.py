@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from heurx import (
 )
 from heurx.files import write_atomically
 
-from .bound.assignment import reduced
+from .bound.assignment import MOST_SOLVED, Prices, reduced
 from .bound.held_karp import MOST_CITIES, held_karp_bound
 from .candidates.lists import CandidateLists
 from .candidates.options import Nearness
@@ -55,11 +55,15 @@ class Tsp:
     distances, or a generator such as uniform:1000 or clustered:5000,seed=3.
     """
 
+    for_checks: ClassVar[str] = "uniform:20"
+
     bound: bool = option(
         False, "Without a known optimum, measure the gap from the Held-Karp bound, found after the run."
     )
-    reduce: bool = option(
-        True, "Search an asymmetric instance by the reduced costs of its assignment problem."
+    prices: Prices | None = option(
+        None,
+        "What is taken off asymmetric distances to guide a search: by default the assignment problem's prices "
+        f"up to {MOST_SOLVED:,} cities, and beyond that the minima of columns and rows.",
     )
     structure: Literal["array", "two-level"] | None = option(
         None, f"How a tour is held; by default in two levels from {_FEWEST_IN_TWO_LEVELS:,} cities."
@@ -90,8 +94,8 @@ class TspInstance(Instance):
         if given.points is not None and len(given) >= _FEWEST_RENUMBERED:
             self._rows_given = curve_order(given)
             self.cities = given.reordered(self._rows_given)
-        reducing = self._options.reduce and not given.symmetric
-        self.priced, self._offset = reduced(given) if reducing else (self.cities, 0.0)
+        reducing = self._options.prices != "off" and not given.symmetric
+        self.priced, self._offset = reduced(given, self._options.prices) if reducing else (self.cities, 0.0)
         self._lists = CandidateLists(self.priced, lambda: self.curve)
 
     def candidates(self, count: int = 8, incoming: bool = False, nearness: Nearness = "quadrant") -> Array:

@@ -5,6 +5,7 @@ other cities, which guides a search far better than its length does.
 """
 
 import math
+from typing import Literal
 
 import attrs
 import numpy as np
@@ -13,17 +14,19 @@ from heurx import Array, overhead
 
 from ..cities import Cities
 
+Prices = Literal["assignment", "minima", "off"]
 # Beyond this, solving it could take much of a run, and each city's cheapest arc sets its price.
-_MOST_SOLVED = 1500
+MOST_SOLVED = 1500
 _MOST_PASSES = 100
 
 
-def reduced(cities: Cities) -> tuple[Cities, float]:
+def reduced(cities: Cities, prices: Prices | None = None) -> tuple[Cities, float]:
     """The instance with reduced costs for distances, and what that takes off every tour."""
     assert cities.matrix is not None
     costs = cities.matrix.copy()
     np.fill_diagonal(costs, np.inf)
-    entering = _prices(costs) if len(costs) <= _MOST_SOLVED else costs.min(axis=0)
+    solving = prices == "assignment" if prices else len(costs) <= MOST_SOLVED
+    entering = _prices(costs) if solving else costs.min(axis=0)
     costs -= entering
     leaving = costs.min(axis=1)
     costs -= leaving[:, None]

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import Delaunay, KDTree
 
+from heurx import helper
+
 from ..cities import Cities
 from ..distances import Reals
 
@@ -24,7 +26,9 @@ def candidate_lists(cities: Cities, count: int = 8, *, incoming: bool = False) -
     if count < 1:
         return np.empty((len(cities), 0), np.int32)
     if cities.matrix is not None:
-        return _smallest_of_rows(cities.matrix.T if incoming else cities.matrix, count)
+        lists = np.zeros((len(cities), count), np.int32)
+        _smallest_of_rows(np.ascontiguousarray(cities.matrix.T) if incoming else cities.matrix, lists)
+        return lists
     return _around_points(cities, count)
 
 
@@ -32,15 +36,20 @@ def _blocks(rows: NDArray[np.intp], width: int) -> list[NDArray[np.intp]]:
     return np.array_split(rows, 1 + len(rows) * width // BLOCK_CELLS)
 
 
-def _smallest_of_rows(matrix: Reals, count: int) -> Lists:
-    n = len(matrix)
-    lists = np.empty((n, count), np.int32)
-    for rows in _blocks(np.arange(n), n):
+@helper
+def _smallest_of_rows(matrix: Reals, lists: Lists) -> None:
+    n, count = lists.shape
+    for city in range(n):
+        row, kept, longest = matrix[city], lists[city], np.inf
         # Starting each row after its own city spreads ties, which would otherwise all name the same few.
-        others = (rows[:, None] + np.arange(1, n)) % n
-        ranks = matrix[rows[:, None], others].argsort(axis=1, kind="stable")[:, :count]
-        lists[rows] = np.take_along_axis(others, ranks, axis=1)
-    return lists
+        for seen in range(n - 1):
+            other = city + 1 + seen - (n if city + 1 + seen >= n else 0)
+            if row[other] < longest:
+                place = min(seen, count - 1)
+                while place > 0 and row[kept[place - 1]] > row[other]:
+                    kept[place], place = kept[place - 1], place - 1
+                kept[place] = other
+                longest = row[kept[count - 1]] if seen + 1 >= count else np.inf
 
 
 def _around_points(cities: Cities, count: int) -> Lists:

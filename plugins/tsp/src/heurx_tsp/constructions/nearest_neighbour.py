@@ -2,6 +2,7 @@
 
 from heurx import Array, Rng, Scene, compiled, component, state
 
+from ..hurry import is_hurried
 from ..tours.tour import Tour
 from .unvisited import Unvisited, unvisited
 
@@ -56,4 +57,6 @@ class GrowingTour:
 
 
 def growing_tour(scene: Scene) -> GrowingTour:
-    return GrowingTour(scene.solution, unvisited(scene.instance.cities), scene.instance.candidates())
+    cities = scene.instance.cities
+    near = scene.instance.candidates(nearness="curve" if is_hurried(cities, scene.budget) else "quadrant")
+    return GrowingTour(scene.solution, unvisited(cities), near)

@@ -24,9 +24,11 @@ class DoubleBridge:
     The cuts are near each other, either along the tour or by a random walk over candidate edges.
     """
 
-    span: int = option(50, "The most cities between cuts along the tour.", minimum=1, tune=(5, 500), log=True)
-    walk: int = option(30, "Steps of each random walk.", minimum=1, maximum=10_000, tune=(3, 200), log=True)
-    walk_share: float = option(0.5, "The share of kicks placed by walks.", minimum=0, maximum=1, tune=(0, 1))
+    span: int = option(
+        200, "The most cities between cuts along the tour.", minimum=1, tune=(5, 1000), log=True
+    )
+    walk: int = option(100, "Steps of each random walk.", minimum=1, maximum=10_000, tune=(3, 500), log=True)
+    walk_share: float = option(0.3, "The share of kicks placed by walks.", minimum=0, maximum=1, tune=(0, 1))
 
     def build(self, scene: Scene) -> "_Bridges":
         span = max(1, min(self.span, (len(scene.instance.cities) - 1) // 3))
