@@ -12,7 +12,7 @@ from .calibration import Calibration
 from .thermostat import NoTemperature, Thermostat
 
 _CALIBRATION_SAMPLE, _CALIBRATION_MOVES_PER_VALUE = 2000, 20
-_AUTOMATIC = -1.0
+_AUTOMATIC, _ACCEPTANCE, _RANGE = -1.0, 0.2, 100.0
 
 
 @component
@@ -26,13 +26,39 @@ class Annealing:
 
     roles: ClassVar[Mapping[str, str | None]] = {"neighbourhood": None, "acceptance": "metropolis"}
 
-    initial_temperature: float | None = option(None, "By default, from initial_acceptance.", minimum=0)
-    final_temperature: float | None = option(None, "By default, from cooling_range.", minimum=0)
-    initial_acceptance: float = option(
-        0.2, "The share of uphill moves accepted at first.", above=0, below=1, tune=(0.001, 0.8), log=True
+    initial_temperature: float | None = option(
+        None, "By default, from sampled moves.", minimum=0, group="initial"
     )
-    cooling_range: float = option(
-        100.0, "The initial temperature over the final one.", minimum=1, tune=(2, 10**4), log=True
+    initial_acceptance: float | None = option(
+        None,
+        "Failing that, the share of uphill moves accepted at first; with no initial_scale either, 0.2.",
+        above=0,
+        below=1,
+        tune=(0.001, 0.8),
+        log=True,
+        group="initial",
+    )
+    initial_scale: float | None = option(
+        None,
+        "Failing that, the initial temperature over the largest scale of uphill deltas.",
+        above=0,
+        group="initial",
+    )
+    final_temperature: float | None = option(None, "By default, from the next two.", minimum=0, group="final")
+    cooling_range: float | None = option(
+        None,
+        "Failing that, the initial temperature over the final one; if nothing else says, 100.",
+        minimum=1,
+        tune=(2, 10**4),
+        log=True,
+        group="final",
+    )
+    final_acceptance: float | None = option(
+        None,
+        "Failing that, and if moves are sampled, the share accepted at last.",
+        above=0,
+        below=1,
+        group="final",
     )
     iterations_per_temperature: int | None = option(None, "By default, from the budget.", minimum=1)
     reheat_after: int = option(0, "Coolings without improvement before reheating; 0 is never.", minimum=0)
@@ -53,10 +79,13 @@ class Annealing:
         thermostat = Thermostat(
             run=scene.run,
             cooling=scene.part("cooling"),
-            calibration=Calibration(scene.run, neighbourhood, uphill, moves, self.initial_acceptance),
+            calibration=Calibration(scene.run, neighbourhood, uphill, moves),
             initial=_AUTOMATIC if initial is None else initial,
             final=_AUTOMATIC if final is None else final,
-            cooling_range=self.cooling_range,
+            initial_acceptance=self.initial_acceptance or (0.0 if self.initial_scale else _ACCEPTANCE),
+            initial_scale=self.initial_scale or 0.0,
+            final_acceptance=0.0 if self.cooling_range else self.final_acceptance or 0.0,
+            cooling_range=self.cooling_range or _RANGE,
             hold=self.iterations_per_temperature or 0,
             reheat_after=self.reheat_after,
             reheat_to=self.reheat_to,

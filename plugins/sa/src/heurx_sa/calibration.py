@@ -17,11 +17,10 @@ class Calibration:
     neighbourhood: Neighbourhood
     uphill: Array
     moves: int
-    acceptance: float
     seen: int = state(0)
 
     @helper(inline=False)
-    def temperature(self) -> float:
+    def sample(self) -> None:
         run, neighbourhood = self.run, self.neighbourhood
         for _ in range(self.moves):
             if (self.seen and run.progress() > _MOST_OF_THE_BUDGET) or not run.next_iteration():
@@ -33,15 +32,20 @@ class Calibration:
             elif run.improves(-delta) and delta < math.inf:
                 self.uphill[self.seen % len(self.uphill)] = delta
                 self.seen += 1
-        return self._solve()
 
     @in_python
-    def _solve(self) -> float:
-        return temperature_accepting(self.uphill[: self.seen], self.acceptance)
+    def temperature(self, share: float) -> float:
+        return temperature_accepting(self.uphill[: self.seen], share)
+
+    @in_python
+    def largest_scale(self) -> float:
+        """The mean of the deltas, each weighted by itself, so that a few large ones count for much."""
+        uphill = self.uphill[: self.seen]
+        return float(np.average(uphill, weights=uphill / uphill.max())) if self.seen else 0.0
 
 
 def temperature_accepting(uphill: Array, share: float) -> float:
-    """The temperature at which the Metropolis rule accepts this share of the deltas; 0 if there are none."""
+    """Where the Metropolis rule accepts this share of the deltas; 0 if there are none."""
     if not len(uphill):
         return 0.0
     low, high = (math.log(delta) - math.log(-math.log(share)) for delta in (uphill.min(), uphill.max()))

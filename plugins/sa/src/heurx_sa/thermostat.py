@@ -26,13 +26,16 @@ class NoTemperature:
 
 @compiled
 class Thermostat:
-    """Temperatures below 0 are to be found by calibration; a `hold` of 0 spreads the coolings over the budget."""
+    """Temperatures below 0 are yet to be found; a `hold` of 0 spreads the coolings over the budget."""
 
     run: Run
     cooling: Cooling
     calibration: Calibration
     initial: float
     final: float
+    initial_acceptance: float
+    initial_scale: float
+    final_acceptance: float
     cooling_range: float
     hold: int
     reheat_after: int
@@ -49,8 +52,15 @@ class Thermostat:
     reheats: int = state(0)
 
     def begin(self) -> None:
+        calibration = self.calibration
         if self.initial < 0:
-            self.initial = max(self.calibration.temperature(), self.final)
+            calibration.sample()
+            if self.initial_acceptance:
+                self.initial = max(calibration.temperature(self.initial_acceptance), self.final)
+            else:
+                self.initial = max(self.initial_scale * calibration.largest_scale(), self.final)
+            if self.final < 0 and self.final_acceptance:
+                self.final = min(calibration.temperature(self.final_acceptance), self.initial)
         if self.final < 0:
             self.final = self.initial / self.cooling_range
         self._heat(self.initial)

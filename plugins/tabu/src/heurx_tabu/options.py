@@ -1,7 +1,7 @@
 """Tabu search: its options, and how they become parts."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -14,7 +14,13 @@ from .table import table_for
 from .window import window_of
 
 _SAMPLES, _ATTRIBUTES_PER_VALUE = 30, 32
-_FOCUSED = {"window": 30, "frequency_penalty": 0.1, "return_after": 100, "diversification": 10}
+_FOCUSED: dict[str, Any] = {
+    "window": 30,
+    "frequency_penalty": 0.1,
+    "return_after": 100,
+    "diversification": 10,
+    "slack": 0.0,
+}
 
 
 @component
@@ -55,10 +61,18 @@ class TabuSearch:
     )
     diversification: int | None = option(
         None,
-        "Random moves after going back, which become tabu to undo.",
+        "Random moves after going back, on average; they become tabu to undo.",
         minimum=0,
         maximum=10**6,
         tune=(0, 30),
+    )
+
+    slack: float | None = option(
+        None,
+        "How much worse a newer solution may be, on average and in mean costs of a value, and still become "
+        "the one to go back to. It fades as the budget is spent.",
+        minimum=0,
+        tune=(0, 20),
     )
 
     def build(self, scene: Scene) -> TabuWalk:
@@ -91,6 +105,7 @@ class TabuSearch:
             descends_first=window > 0,
             return_after=extras["return_after"],
             diversification=extras["diversification"],
+            slack=extras["slack"],
         )
         scene.count(forced_moves=lambda: walk.forced_moves, returns=lambda: walk.returns)
         return walk

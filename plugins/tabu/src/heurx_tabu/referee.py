@@ -24,6 +24,12 @@ def beats(expiry: int, score: float, other: Offer) -> bool:
     return expiry < other.expiry or (expiry == other.expiry and score < other.score)
 
 
+@helper
+def cost_of_a_value(run: Run) -> float:
+    """The scale of one move, such as a tour's mean edge."""
+    return abs(run.best_cost) / len(run.solution.values)
+
+
 @compiled
 class Referee:
     run: Run
@@ -72,4 +78,4 @@ class Referee:
         times = 0
         for index in range(change.adds):
             times += self.frequencies.get(change.added[index])
-        return 0, delta + self.penalty * times * abs(run.best_cost) / len(run.solution.values)
+        return 0, delta + self.penalty * times * cost_of_a_value(run)

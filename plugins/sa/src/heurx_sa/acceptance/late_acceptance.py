@@ -5,7 +5,7 @@ import numpy as np
 from heurx import Array, Rng, Scene, compiled, component, option, state
 
 # A walk settles after some tens of lengths for each value of the solution; this leaves it time to.
-_DECISIONS_PER_ENTRY, _NOMINAL_RATE = 60, 1e7
+_DECISIONS_PER_ENTRY, _NOMINAL_RATE = 30, 1e7
 
 
 @component

@@ -24,11 +24,17 @@ class Attributes:
         "Re-adding what a move dropped, or dropping what it added.",
         tune=("re-adding", "dropping", "both"),
     )
-    tenure: int | None = option(None, "A fixed number of iterations.", minimum=0, maximum=_LONGEST)
-    min_tenure: int | None = option(None, "The low end of the range.", minimum=0, maximum=_LONGEST)
-    max_tenure: int | None = option(None, "The high end of the range.", minimum=0, maximum=_LONGEST)
+    tenure: int | None = option(
+        None, "A fixed number of iterations.", minimum=0, maximum=_LONGEST, group="tenure"
+    )
+    min_tenure: int | None = option(
+        None, "The low end of the range.", minimum=0, maximum=_LONGEST, group="tenure"
+    )
+    max_tenure: int | None = option(
+        None, "The high end of the range.", minimum=0, maximum=_LONGEST, group="tenure"
+    )
     tenure_scale: float = option(
-        1.0, "Multiplies the default range.", above=0, maximum=1000, tune=(0.05, 5), log=True
+        1.0, "Multiplies the default range.", above=0, maximum=1000, tune=(0.05, 5), log=True, group="tenure"
     )
 
     def build(self, scene: Scene) -> "_RecentAttributes":

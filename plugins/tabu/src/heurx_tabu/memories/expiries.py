@@ -5,7 +5,7 @@ from ..table import Table
 
 @compiled
 class Expiries:
-    """When each key stops being tabu. Clearing moves the zero past all that is stored, and so costs nothing."""
+    """When each key stops being tabu. Clearing only moves the zero past all that is stored."""
 
     table: Table
     zero: int = state(0)

@@ -1,27 +1,8 @@
 """What the neighbourhoods of a tour share."""
 
-from typing import TYPE_CHECKING
-
-from heurx import Array, Neighbourhood, compiled, component, helper, in_python, option
+from heurx import Array, Neighbourhood, compiled, helper, in_python
 
 from ..tours.tour import Tour
-
-if TYPE_CHECKING:
-    from ..problem import TspInstance
-
-_MOST_CANDIDATES_IN_ALL = 10**8
-
-
-@component
-class OnCandidates:
-    """Options of a neighbourhood whose moves join a city to one of its candidates."""
-
-    candidates: int = option(8, "Cities that each may be joined to.", minimum=1, maximum=5000, tune=(4, 16))
-
-    def refusal(self, instance: "TspInstance") -> str | None:
-        size = len(instance.cities)
-        too_many = size * min(self.candidates, size) > _MOST_CANDIDATES_IN_ALL
-        return f"its candidate lists would pass {_MOST_CANDIDATES_IN_ALL:,} entries" if too_many else None
 
 
 @compiled

@@ -7,8 +7,9 @@ import numpy as np
 
 from heurx import Array, Scene, compiled, component, option
 
+from ..candidates.options import OnCandidates
 from ..tours.metrics import BACKWARD, FORWARD
-from .base import OnCandidates, TourMoves, listed
+from .base import TourMoves, listed
 
 
 class Shift(NamedTuple):
@@ -33,9 +34,9 @@ class OrOpt(OnCandidates):
 
     longest: int = option(3, "The most cities in the path.", minimum=1, maximum=50, tune=(1, 6))
 
-    def build(self, scene: Scene) -> "_Shifts":
+    def build(self, scene: Scene) -> "Shifts":
         instance = scene.instance
-        incoming, outgoing = (instance.candidates(self.candidates, way) for way in (True, False))
+        incoming, outgoing = (self.lists(instance, way) for way in (True, False))
         shapes = [
             (rank, length, direction, side)
             for rank in range(outgoing.shape[1])
@@ -44,11 +45,11 @@ class OrOpt(OnCandidates):
             for side in (FORWARD, BACKWARD)
             if side == direction or (instance.cities.symmetric and length > 1)
         ]
-        return _Shifts(scene.solution, incoming, outgoing, np.array(shapes, np.int64))
+        return Shifts(scene.solution, incoming, outgoing, np.array(shapes, np.int64))
 
 
 @compiled
-class _Shifts(TourMoves):
+class Shifts(TourMoves):
     incoming: Array
     outgoing: Array
     shapes: Array
@@ -59,12 +60,16 @@ class _Shifts(TourMoves):
     def move_at(self, site: int, index: int) -> Shift:
         tour, shapes = self.tour, self.shapes
         rank, length, direction, side = shapes[index, 0], shapes[index, 1], shapes[index, 2], shapes[index, 3]
-        near = (self.incoming[site, rank] if direction == FORWARD else self.outgoing[site, rank]) + 0
+        near = self.candidate(site, rank, -direction)
         last, after = tour.beside(site, direction * (length - 1)), tour.beside(site, direction * length)
         far, steps = tour.beside(near, side), tour.steps(site, near, direction)
         # A gap that touches the path is no place for it; `delta` knows such a move by this.
         near = site if steps < length or (far == site) | (far == last) else near
         return Shift(tour.beside(site, -direction), site, last, after, near, far, direction, side)
+
+    def candidate(self, city: int, rank: int, direction: int) -> int:
+        """A city to have next to this one, in that direction."""
+        return int(self.outgoing[city, rank] if direction == FORWARD else self.incoming[city, rank])
 
     def delta(self, move: Shift) -> float:
         (before, first, last, after, near, far, way, _), along = move, self.tour.metric.along

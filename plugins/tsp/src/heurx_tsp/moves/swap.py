@@ -5,8 +5,9 @@ from typing import TypeAlias
 
 from heurx import Array, Scene, compiled, component
 
+from ..candidates.options import OnCandidates
 from ..tours.metrics import FORWARD
-from .base import OnCandidates, TourMoves, direction_of, listed
+from .base import TourMoves, direction_of, listed
 
 Pair: TypeAlias = tuple[int, int]
 
@@ -24,7 +25,7 @@ class Swap(OnCandidates):
     """Swaps a city with a neighbour of one of its candidates, which puts it beside that candidate."""
 
     def build(self, scene: Scene) -> "_NearSwaps":
-        return _NearSwaps(scene.solution, scene.instance.candidates(self.candidates))
+        return _NearSwaps(scene.solution, self.lists(scene.instance))
 
 
 @compiled

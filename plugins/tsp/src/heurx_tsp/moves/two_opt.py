@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from heurx import Array, Scene, compiled, component
 
+from ..candidates.options import OnCandidates
 from ..tours.metrics import FORWARD
-from .base import OnCandidates, TourMoves, direction_of, listed
+from .base import TourMoves, direction_of, listed
 
 if TYPE_CHECKING:
     from ..problem import TspInstance
@@ -24,7 +25,7 @@ class TwoOpt(OnCandidates):
         return super().refusal(instance)
 
     def build(self, scene: Scene) -> "_Exchanges":
-        return _Exchanges(scene.solution, scene.instance.candidates(self.candidates))
+        return _Exchanges(scene.solution, self.lists(scene.instance))
 
 
 @compiled
@@ -35,7 +36,7 @@ class _Exchanges(TourMoves):
         return 2 * int(self.candidates.shape[1])
 
     def move_at(self, site: int, index: int) -> Exchange:
-        candidate, direction = self.candidates[site, index >> 1] + 0, direction_of(index)
+        candidate, direction = self.candidates[site, index >> 1], direction_of(index)
         return site, self.tour.beside(site, direction), candidate, self.tour.beside(candidate, direction)
 
     def delta(self, move: Exchange) -> float:

@@ -1,0 +1,217 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import heurx
+from heurx.engine.rng import rng_for
+from heurx_tabu import Attributes, Solutions
+from heurx_tabu.referee import Referee
+from heurx_tabu.table import table_for
+from heurx_tabu.window import window_of
+from support import cycle_of, five_cities, order_of
+
+pytestmark = pytest.mark.filterwarnings("ignore::heurx.PythonSpeedWarning")
+TEXTBOOK = {"search.extras": False}
+
+
+@pytest.fixture(autouse=True)
+def uncompiled():
+    with heurx.interpreted():
+        yield
+
+
+class Costs(heurx.Instance):
+    """Bits whose cost is read from a table, and a log of the solutions that the search visits."""
+
+    def __init__(self, table):
+        self.table, self.visited = table, []
+        self.encoding = heurx.Bits(len(next(iter(table))))
+
+    def solution(self):
+        instance = self
+
+        class Looked(heurx.Solution):
+            def evaluate(self):
+                return instance.table["".join(map(str, self.values))]
+
+        return Looked(self.encoding.row())
+
+    def defaults(self, search, budget):
+        return {"neighbourhood": Flip()}
+
+
+@heurx.component
+class Flip:
+    def build(self, scene):
+        return _Flips(scene.solution, scene.instance.visited)
+
+
+class _Flips(heurx.Neighbourhood):
+    def __init__(self, solution, visited):
+        self.solution, self.visited = solution, visited
+
+    def sites(self):
+        return len(self.solution.values)
+
+    def moves_at(self, site):
+        return 1
+
+    def move_at(self, site, index):
+        return site
+
+    def delta(self, bit):
+        self.solution.values[bit] ^= 1
+        cost = self.solution.evaluate()
+        self.solution.values[bit] ^= 1
+        return cost - self.solution.cost
+
+    def apply(self, bit):
+        self.solution.values[bit] ^= 1
+        self.visited.append("".join(map(str, self.solution.values)))
+
+    def added(self, bit, out):
+        out[0] = 2 * bit + 1 - self.solution.values[bit]
+        return 1
+
+    def dropped(self, bit, out):
+        out[0] = 2 * bit + self.solution.values[bit]
+        return 1
+
+
+def visits(table, iterations, memory, **search):
+    instance = Costs(table)
+    composition = heurx.compose(instance, "tabu", tabu_memory=memory, options={"search": search})
+    return instance.visited, composition.run(
+        start=[0] * instance.encoding.size, max_iterations=iterations, seed=1
+    )
+
+
+def test_the_five_city_trace(monkeypatch):
+    record, steps = Referee.record.py_func, []
+
+    def log_and_record(referee, chosen):
+        run, moves, row, neighbours = referee.run, referee.neighbourhood, np.zeros(5, int), []
+        for move in (moves.move_at(site, 0) for site in range(5)):
+            referee.change.read(moves, move)
+            mark = " x" if referee.memory.expiry(referee.change) >= run.iterations else ""
+            neighbours.append(f"{run.solution.cost + moves.delta(move):.0f}{mark}")
+        run.solution.store(row)
+        steps.append((cycle_of(row), sorted(neighbours)))
+        record(referee, chosen)
+
+    monkeypatch.setattr(Referee.record, "py_func", log_and_record)
+    composition = five_cities("tabu", tabu_memory=Solutions(length=10), options=TEXTBOOK)
+    result = composition.run(start=order_of("BEDCA"), max_iterations=4, seed=1)
+    assert steps[:3] == [
+        (cycle_of("BEDCA"), ["17", "20", "21", "21", "22"]),
+        (cycle_of("AEDCB"), ["19", "19 x", "20", "20", "21"]),
+        (cycle_of("ADECB"), ["17 x", "20", "21", "21", "22"]),
+    ]
+    assert steps[3][0] == cycle_of("ADEBC")
+    assert (cycle_of(result.solution), result.objective) == (cycle_of("AEDCB"), 17)
+
+
+def test_when_all_is_tabu_the_move_that_expires_first_is_taken_and_counted():
+    visited, result = visits({"00": 0, "10": 1, "11": 2, "01": 3}, 10, Attributes(tenure=5))
+    assert visited == ["10", "11", "01", "00"] * 2 + ["10", "11"]
+    assert (result.iterations, result.counts["tabu.forced_moves"]) == (10, 8)
+
+
+@pytest.mark.parametrize(("aspiration", "fourth"), [(True, "0110"), (False, "1111")])
+def test_aspiration_allows_a_tabu_move_to_a_new_best(aspiration, fourth):
+    table = {f"{bits:04b}": 9 for bits in range(16)} | {"0000": 1, "1000": 2, "1100": 3, "1110": 4, "0110": 0}
+    visited, _ = visits(table, 4, Attributes(tenure=5), aspiration=aspiration)
+    assert visited == ["1000", "1100", "1110", fourth]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_walk_equals_a_naive_tabu_list(seed):
+    table = {f"{bits:06b}": cost for bits, cost in enumerate(np.random.default_rng(seed).permutation(64))}
+    path = ["000000"]
+    for _ in range(40):
+        near = [f"{int(path[-1], 2) ^ 1 << bit:06b}" for bit in range(6)]
+        path.append(min((bits for bits in near if bits not in path[-6:-1]), key=table.get))
+    assert visits(table, 40, Solutions(length=5))[0] == path[1:]
+
+
+def test_without_a_memory_the_search_cycles():
+    assert visits({"00": 0, "10": 1, "11": 2, "01": 3}, 4, "none")[0] == ["10", "00", "10", "00"]
+
+
+def memory(size=100, **options):
+    part = SimpleNamespace(width=lambda: 4, attributes=lambda: None)
+    instance = SimpleNamespace(encoding=heurx.Bits(size))
+    scene = SimpleNamespace(part=lambda *_, **__: part, instance=instance, resolve=lambda *_, **__: None)
+    return Attributes(**options).build(scene)
+
+
+def change(added, dropped):
+    made = heurx.Change(np.array(added), np.array(dropped))
+    made.adds, made.drops = len(added), len(dropped)
+    return made
+
+
+@pytest.mark.parametrize(
+    ("rule", "forbid", "expiries"),
+    [
+        ("any", "re-adding", [8, 8, 0, 0]),
+        ("all", "re-adding", [8, 0, 0, 0]),
+        ("any", "dropping", [8, 0, 8, 0]),
+        ("any", "both", [8, 8, 8, 0]),
+    ],
+)
+def test_the_activation_rules(rule, forbid, expiries):
+    recent = memory(rule=rule, forbid=forbid, tenure=7)
+    recent.record(change([1, 2], [3, 4]), 1, rng_for(0))
+    tried = [([3, 4], [1, 2]), ([3, 5], [6, 7]), ([5, 6], [1, 7]), ([5, 6], [7, 8])]
+    assert [recent.expiry(change(*move)) for move in tried] == expiries
+    recent.clear()
+    assert recent.expiry(change(*tried[0])) == 0
+
+
+@pytest.mark.parametrize(("size", "tenures"), [(9, range(3, 10)), (100, range(10, 31))])
+def test_the_random_tenure_covers_a_range_that_grows_with_size(size, tenures):
+    recent, rng, drawn = memory(size), rng_for(0), set()
+    for _ in range(300):
+        recent.record(change([1], [2]), 0, rng)
+        drawn.add(recent.expiry(change([2], [1])))
+    assert drawn == set(tenures)
+
+
+def test_a_sample_prices_that_many_neighbours():
+    table = {f"{bits:06b}": bits for bits in range(64)}
+    assert visits(table, 10, "attributes", samples=4)[1].evaluations == 1 + 10 * 4
+
+
+@pytest.mark.parametrize("attributes", [500, None])
+def test_a_table_agrees_with_a_dict(attributes):
+    table, expected = table_for(attributes, 2000), {}
+    for key, number in np.random.default_rng(0).integers(0, 300, (600, 2)).tolist():
+        table.put(key, number + 1)
+        expected[key] = number + 1
+    assert [table.get(key) for key in range(500)] == [expected.get(key, 0) for key in range(500)]
+
+
+def test_the_window_holds_the_latest_sites_and_finds_the_lowest_score():
+    window, scores = window_of(3, 10), {4: 2.0, 7: -1.0, 9: 5.0}
+    for site in (1, 4, 7, 9):
+        window.touch(site)
+    while (slot := window.most_promising()) >= 0:
+        window.set_aside(slot, scores[window.sites[slot]])
+    window.take_back()
+    assert (sorted(window.sites), window.sites[window.most_promising()]) == ([4, 7, 9], 7)
+    window.reopen()
+    assert window.most_promising() < 0
+
+
+@pytest.mark.parametrize("off", ["cache", "window", "frequency_penalty", "return_after", "diversification"])
+def test_each_extra_can_be_turned_off_and_changes_the_walk(off):
+    def run(**search):
+        options = {"search": {"window": 8, "return_after": 10} | search}
+        composition = heurx.compose("tsp", "tabu", "uniform:25", neighbourhood="two-opt", options=options)
+        return composition.run(max_iterations=40, seed=1)
+
+    with_it, without = run(), run(**{off: 0})
+    assert not without.composition["stages"][0]["search"][0]["options"][off]
+    assert without.trace["current"] != with_it.trace["current"] or without.evaluations != with_it.evaluations
