@@ -12,7 +12,16 @@ import attrs
 from heurx.errors import InputError, suggest
 
 T = TypeVar("T")
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_BOOLEANS = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "1": True,
+    "0": False,
+}
 _TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
 
@@ -30,6 +39,7 @@ class Option:
     below: float | None
     tune: tuple[Any, ...] | None
     log: bool
+    group: str | None
 
     def expected(self) -> str:
         """The values that the option takes, in words."""
@@ -67,11 +77,13 @@ def option(
     below: float | None = None,
     tune: tuple[Any, ...] | None = None,
     log: bool = False,
+    group: str | None = None,
 ) -> Any:
     """Declare a field of a `@component` class.
 
     Its annotation is bool, int, float, str, a Literal of strings or a `tuple[X, ...]`, with `| None` if it
     can be left to heurx. `tune` is (low, high) for a number, and otherwise the values worth trying.
+    Options of one `group` are ways to say the same thing: a user who sets one drops the others' presets.
     """
     declared = Option(
         default=default,
@@ -82,8 +94,9 @@ def option(
         below=below,
         tune=tune,
         log=log,
+        group=group,
     )
-    converter = attrs.Converter(_parse_field, takes_self=True, takes_field=True)  # type: ignore[call-overload]
+    converter = attrs.Converter(_parse_field, takes_self=True, takes_field=True)
     return attrs.field(default=default, converter=converter, metadata={Option: declared})
 
 

@@ -7,13 +7,12 @@ from typing import Any
 import click
 
 import heurx
+from heurx.cli.choices import ROLE, parse_setting, role_options
 from heurx.cli.output import Outputs, output_options
 from heurx.engine.budget import Budget
 from heurx.errors import InputError
 from heurx.options import configure, options_of, values_of
 from heurx.plugins import installed
-
-_ROLE = "role_"
 
 
 class _ComposeCommand(click.Command):
@@ -21,16 +20,12 @@ class _ComposeCommand(click.Command):
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         if "heurx.options" not in ctx.meta:
-            roles = [
-                click.Option([f"--{name}", _ROLE + name.replace("-", "_")], metavar="NAME", help=role.summary)
-                for name, role in installed().roles.items()
-            ]
             limits = [
                 click.Option([f"--{name.replace('_', '-')}"], metavar="N", help=limit.help)
                 for name, limit in options_of(Budget).items()
             ]
             own = super().get_params(ctx)
-            ctx.meta["heurx.options"] = [*own[:2], *roles, *own[2:4], *limits, *own[4:]]
+            ctx.meta["heurx.options"] = [*own[:2], *role_options(), *own[2:4], *limits, *own[4:]]
         return list(ctx.meta["heurx.options"])
 
 
@@ -65,26 +60,21 @@ def command(
     """
     limits = {name: value for name in options_of(Budget) if (value := given.pop(name)) is not None}
     budget = configure(Budget(), limits, "")
-    roles = {name.removeprefix(_ROLE): given.pop(name) for name in list(given) if name.startswith(_ROLE)}
+    roles = {name.removeprefix(ROLE): given.pop(name) for name in list(given) if name.startswith(ROLE)}
     chosen = {name: value for name, value in {"problem": problem, **roles}.items() if value is not None}
     stored = _read_config(config) if config else {}
-    arguments = stored | chosen | {"options": stored.get("options", {}) | dict(map(_setting, settings))}
+    arguments: dict[str, Any] = (
+        stored | chosen | {"options": stored.get("options", {}) | dict(map(parse_setting, settings))}
+    )
     if "problem" not in arguments:
         problems = ", ".join(found.entry.name for found in installed().entries("heurx_problems"))
         raise InputError("no problem is given", f"add --problem, with one of {problems or 'your own'}")
     outputs = Outputs(as_json, quiet, output, save_solution, plot)
     outputs.check(inputs=[instance, config])
-    composition = heurx.compose(**arguments | {"instance": instance})
+    composition = heurx.compose(instance=instance, **arguments)
     with outputs.progress() as observer:
         result = composition.run(**values_of(budget), **given, observer=observer)
     outputs.deliver(result, composition)
-
-
-def _setting(written: str) -> tuple[str, str]:
-    key, equals, value = written.partition("=")
-    if not equals:
-        raise InputError(f"--set {written} has no value", "write ROLE.OPTION=VALUE, as in cooling.rate=0.95")
-    return key, value
 
 
 def _read_config(path: Path) -> dict[str, Any]:

@@ -23,7 +23,8 @@ def grouped(options: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
         owner, dot, name = key.strip().lower().partition(".")
         if not dot and not isinstance(value, Mapping):
             raise InputError(f"the option {key!r} names no role", f"write ROLE.OPTION, as in search.{key}")
-        groups.setdefault(owner.replace("_", "-"), {}).update({name: value} if dot else value)
+        settings = {option.replace("-", "_"): v for option, v in ({name: value} if dot else value).items()}
+        groups.setdefault(owner.replace("_", "-"), {}).update(settings)
     return groups
 
 
@@ -50,8 +51,11 @@ class Planner:
 
     def stage(self, search: Any, share: float, budget: Budget) -> Stage:
         name, _ = named(self.registry, "heurx_searches", search, self.fits, "search")
-        generic, own = self.instance.encoding.defaults(name, budget), self.instance.defaults(name, budget)
-        # An option that the encoding sets for its own choice of component means nothing to the problem's.
+        encoding, own = self.instance.encoding, self.instance.defaults(name, budget)
+        generic = {
+            **encoding.defaults(name, budget),
+            **({} if "neighbourhood" in own else encoding.presets(budget)),
+        }
         defaults = {k: v for k, v in generic.items() if k.partition(".")[0] not in own} | dict(own)
         presets = grouped({key: value for key, value in defaults.items() if "." in key})
         roles: dict[str, tuple[Choice, ...]] = {}
@@ -103,7 +107,7 @@ class Planner:
             name, component = named(self.registry, hook, member, self.fits, role)
             if isinstance(member, str):
                 preset = {**(presets.get(role, {}) if member in usual else {}), **presets.get(name, {})}
-                component = configure(component, _known(preset, component), name)
+                component = configure(component, self._unopposed(preset, role, name, component), name)
             component = self._set(role, name, component)
             if reason := refusal(component, self.instance):
                 raise InputError(
@@ -112,6 +116,16 @@ class Planner:
                 )
             choices.append(Choice(name, component, weight))
         return tuple(choices)
+
+    def _unopposed(self, preset: Mapping[str, Any], role: str, name: str, component: Any) -> dict[str, Any]:
+        declared, given = (
+            options_of(type(component)),
+            {**self.settings.get(role, {}), **self.settings.get(name, {})},
+        )
+        taken = {declared[key].group for key in _known(given, component)} - {None}
+        return {
+            key: value for key, value in _known(preset, component).items() if declared[key].group not in taken
+        }
 
     def _set(self, role: str, name: str, component: Any) -> Any:
         for owner in dict.fromkeys((role, name)):
@@ -152,4 +166,4 @@ def _roles_of(choices: tuple[Choice, ...]) -> dict[str, Any]:
 
 def _known(settings: Mapping[str, Any], component: object) -> dict[str, Any]:
     declared = options_of(type(component))
-    return {key: value for key, value in settings.items() if key.replace("-", "_") in declared}
+    return {key: value for key, value in settings.items() if key in declared}

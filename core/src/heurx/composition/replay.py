@@ -10,6 +10,7 @@ import attrs
 from heurx.composition.composition import Composition, compose
 from heurx.composition.plan import Stage
 from heurx.composition.planner import Planner
+from heurx.composition.syntax import weighted
 from heurx.engine.budget import Budget
 from heurx.engine.conductor import Orders
 from heurx.engine.pacing import Chunks
@@ -83,11 +84,23 @@ def _stage(stored: Mapping[str, Any], composition: Composition, budget: Budget, 
     loaded, registry = composition.loaded, composition.registry
     fits = (loaded.name, loaded.instance.encoding.name)
 
+    suggested = loaded.instance.defaults(stored["search"][0]["name"], budget.share(stored["share"]))
+    members = (
+        member
+        for role, choice in suggested.items()
+        if "." not in role
+        for member, _ in weighted(choice, role)
+    )
+    objects = (
+        member() if isinstance(member, type) else member for member in members if not isinstance(member, str)
+    )
+    own = {type(component).__name__: component for component in objects} | own
+
     def configured(role: str, name: str, options: Mapping[str, Any]) -> object:
         component = own.get(name) or registry.find(registry.roles[role].hook, name, fits, role).load()()
         return configure(component, options, name)
 
-    chosen = {
+    chosen: dict[str, Any] = {
         role: [(configured(role, m["name"], m["options"]), m["weight"]) for m in members] or "none"
         for role, members in stored.items()
         if role != "share"

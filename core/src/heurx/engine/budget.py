@@ -1,7 +1,5 @@
 """When a run stops."""
 
-import attrs
-
 from heurx.options import component, option, values_of
 
 DEFAULT_SECONDS = 3.0
@@ -25,8 +23,9 @@ class Budget:
 
     def share(self, share: float) -> "Budget":
         """The budget of one search in a chain."""
-        return attrs.evolve(
-            self,
+        return Budget(
+            max_stall=self.max_stall,
+            target=self.target,
             time_limit=self.time_limit and self.time_limit * share,
             max_iterations=self.max_iterations and round(self.max_iterations * share),
             max_evaluations=self.max_evaluations and max(1, round(self.max_evaluations * share)),

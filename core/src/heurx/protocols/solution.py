@@ -1,5 +1,7 @@
 """The solution that a run works on, and snapshots of it."""
 
+import math
+
 from heurx.compiler import Array, compiled, copy_into, in_python, state
 from heurx.engine.rng import Rng
 
@@ -48,7 +50,7 @@ class Solution:
 
     def tolerance(self) -> float:
         """A delta nearer to zero than this is rounding, and no improvement."""
-        return _ROUNDING * abs(self.cost)
+        return _ROUNDING * abs(self.cost) if abs(self.cost) < math.inf else 0.0
 
     @in_python
     def snapshot(self) -> "Snapshot":

@@ -1,3 +1,1 @@
 """All use of numba's low-level API. It is tied to the range of versions in core's pyproject.toml."""
-
-# mypy: disable-error-code="misc, untyped-decorator"

@@ -90,9 +90,26 @@ def _routine_call(routine: Routine, argument_types: Any) -> tuple[Any, Callable[
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         context.add_linking_libs([result.library])
-        return context.call_internal(builder, result.fndesc, result.signature, values)
+        returned = context.call_internal(builder, result.fndesc, result.signature, values)
+        return _widen(context, builder, returned, result.signature.return_type)
 
-    return result.signature.return_type, lower
+    return _widened_throughout(result.signature.return_type), lower
+
+
+def _widened_throughout(value_type: Any) -> Any:
+    """Results are widened too, so that moves have one type whichever arrays their numbers came from."""
+    if not isinstance(value_type, types.BaseTuple):
+        return _widened(value_type)
+    items = [_widened_throughout(item) for item in value_type]
+    return types.BaseTuple.from_types(items, getattr(value_type, "instance_class", None))
+
+
+def _widen(context: Any, builder: Any, value: Any, value_type: Any) -> Any:
+    wide = _widened_throughout(value_type)
+    if not isinstance(value_type, types.BaseTuple):
+        return context.cast(builder, value, value_type, wide)
+    items = zip(cgutils.unpack_tuple(builder, value, len(value_type)), value_type, strict=True)
+    return context.make_tuple(builder, wide, [_widen(context, builder, *item) for item in items])
 
 
 def _python_call(method: Any, argument_types: Any) -> tuple[Any, Callable[..., Any]]:

@@ -4,9 +4,9 @@ import linecache
 import re
 from typing import Any
 
-from numba.core import errors
+from numba.core import errors, ir, types
 
-from heurx.compiler.backend.values import PartType
+from heurx.compiler.backend.values import PartType, type_of
 from heurx.errors import CompileError
 
 # numba rewraps an error at every caller, so the innermost account travels inside the text.
@@ -21,7 +21,7 @@ _CAUSES = [
 _FIX = "change the line, mark the method @heurx.in_python, or remove @heurx.compiled to run it all in Python"
 
 
-def located(error: Exception, function: Any, argument_types: Any) -> Exception:
+def located(error: Exception, function: Any, argument_types: Any) -> Any:
     """The error of the innermost routine that failed, in a few lines."""
     if account := _ACCOUNT.search(str(error)):
         return errors.TypingError(account[0])
@@ -33,6 +33,25 @@ def located(error: Exception, function: Any, argument_types: Any) -> Exception:
     source = linecache.getline(code.co_filename, line).strip()
     where = f"{code.co_filename}, line {line}" + (f":\n    {source}" if source else "")
     return errors.TypingError(f"\x02{name} does not compile: {_cause(error)}\n  {where}\x03")
+
+
+def refuse_bad_assignments(typed: Any) -> None:
+    """numba would let an array field dangle, and cut a float down to fit an integer field."""
+    for block in typed.blocks.values():
+        for assignment in block.find_insts(ir.SetAttr):
+            part, given = (typed.typemap[side.name] for side in (assignment.target, assignment.value))
+            if not isinstance(part, PartType):
+                continue
+            name = assignment.attr
+            field = type_of(part.kind.slots[name].kind)
+            if not isinstance(field, types.Number | types.Boolean):
+                raise errors.TypingError(
+                    f"the field {name!r} cannot be rebound; write into it", assignment.loc
+                )
+            if isinstance(given, types.Float) and isinstance(field, types.Integer):
+                raise errors.TypingError(
+                    f"the field {name!r} is declared int, but gets a float", assignment.loc
+                )
 
 
 def for_user(error: Exception) -> CompileError:

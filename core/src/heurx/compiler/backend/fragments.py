@@ -11,7 +11,7 @@ from llvmlite import binding
 from numba.core import codegen, compiler, cpu_options, errors
 from numba.core.registry import cpu_target
 
-from heurx.compiler.backend.diagnostics import located
+from heurx.compiler.backend.diagnostics import located, refuse_bad_assignments
 from heurx.compiler.routines import Routine
 
 # Forcing every function inline multiplies compile time for no gain; LLVM decides on the longer ones.
@@ -34,7 +34,7 @@ class Program(_Unoptimised):
 
     def finalize(self) -> None:
         self._exported = {f.name for f in self._final_module.functions if not f.is_declaration}
-        reached = self._linking_libraries = list(dict.fromkeys(self._linking_libraries))
+        reached: list[Any] = self._linking_libraries
         for library in reached:
             if isinstance(library, _Fragment):
                 reached += [new for new in dict.fromkeys(library._linking_libraries) if new not in reached]
@@ -102,6 +102,7 @@ def _compile(routine: Routine, argument_types: Any) -> Any:
         boundscheck=not routine.unchecked,
         fastmath=cpu_options.FastMathOptions(routine.fastmath),
     )
+    refuse_bad_assignments(result.type_annotation)
     short = len(routine.py_func.__code__.co_code) <= _ALWAYS_INLINE_BYTECODE
     if routine.inline is not None or short:
         attribute = "noinline" if routine.inline is False else "alwaysinline"

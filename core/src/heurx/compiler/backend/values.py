@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import extending, from_dtype
-from numba.core import cgutils, errors, types
+from numba.core import cgutils, types
 
 from heurx.compiler.idioms import present
 from heurx.compiler.layout import WORD, ArrayKind, PartKind, TupleKind
@@ -88,15 +88,9 @@ def _read_array(context: Any, builder: Any, array_type: Any, part: Any, start: i
 
 @extending.lower_setattr_generic(PartType)
 def _write_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
-    (part_type, value_type), (part, value) = signature.args, arguments
-    word, kind = part_type.kind.slots[name]
-    field_type = type_of(kind)
-    if not isinstance(field_type, types.Number | types.Boolean):
-        raise errors.TypingError(f"the field {name!r} cannot be rebound; write into it instead")
-    if isinstance(value_type, types.Float) and isinstance(field_type, types.Integer):
-        raise errors.TypingError(f"the field {name!r} is declared int, but is given a float")
-    pointer = word_pointer(builder, part, word, context.get_data_type(field_type))
-    context.pack_value(builder, field_type, context.cast(builder, value, value_type, field_type), pointer)
+    (part_type, field_type), (part, value) = signature.args, arguments
+    pointer = word_pointer(builder, part, part_type.kind.slots[name].word, context.get_data_type(field_type))
+    context.pack_value(builder, field_type, value, pointer)
 
 
 @extending.unbox(PartType)
