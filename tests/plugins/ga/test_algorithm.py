@@ -65,6 +65,15 @@ def test_without_crossover_and_mutation_nothing_new_is_bred():
     assert set(cost.rows[8:]) <= set(cost.rows[:8])
 
 
+def test_steady_state_turns_copies_away():
+    def distinct_parents(distinct):
+        cost, options = Recorded(), {"population": 8, "crossover_probability": 0, "mutation_probability": 0}
+        ga(cost, heurx.Bits(30), options | {"replacement.distinct": distinct}, max_evaluations=300)
+        return len(set(cost.rows[-100:]))
+
+    assert distinct_parents(False) == 1 < distinct_parents(True)
+
+
 def test_a_converged_population_is_founded_anew_only_on_request():
     def solutions_seen(restart):
         cost, options = Recorded(), {"population": 2, "mutation_probability": 0, "restart": restart}

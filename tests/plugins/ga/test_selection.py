@@ -10,10 +10,8 @@ from heurx_ga.mutation import MutationRate
 
 def population_of(costs):
     size = len(costs)
-    rows = np.arange(2 * size)[:, None]
-    population = Population(
-        rows, np.array([*costs, *costs], float), np.zeros(2 * size), np.arange(2 * size), 0
-    )
+    rows, zeros = np.arange(2 * size)[:, None], np.zeros(2 * size)
+    population = Population(rows, np.tile(np.array(costs, float), 2), zeros, zeros, np.arange(2 * size), 0)
     population.size = size
     population.sort()
     return population

@@ -12,7 +12,7 @@ from heurx_ga.mutation import MutationRate, new_mutation
 from heurx_ga.protocols import Generations
 from heurx_ga.schedule import Schedule
 
-_FOR_WHOLE_CHILDREN = Sizing(fewest=12, usual=50, most=1600, share=0.01, early_share=1.0)
+_FOR_WHOLE_CHILDREN = Sizing(fewest=12, usual=50, most=400, share=0.01, early_share=1.0)
 _FOR_TRANSFERS = Sizing(fewest=4, usual=200, most=3000, share=0.45, early_share=0.08)
 _PATIENCE = 200
 

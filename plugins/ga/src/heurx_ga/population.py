@@ -12,12 +12,13 @@ class Population:
     """Solutions live in numbered slots, so that none is copied to change its rank.
 
     `ranking` lists this worker's slots: the `size` members, cheapest first, and then as many spare ones.
-    `rows`, `costs` and `violations` are indexed by slot, and hold the slots of the whole team.
+    `rows`, `costs`, `violations` and `digests` are indexed by slot, and hold the slots of the whole team.
     """
 
     rows: Array
     costs: Array
     violations: Array
+    digests: Array
     ranking: Array
     first_slot: int
     size: int = state(0)
@@ -39,11 +40,13 @@ class Population:
         """Note that the row at this rank holds the current solution."""
         slot = self.ranking[rank]
         self.costs[slot], self.violations[slot] = solution.cost, solution.violation
+        self.digests[slot] = _digest(self.rows[slot])
 
     def copy_from(self, slot: int, rank: int) -> None:
         target = self.ranking[rank]
         copy_into(self.rows[target], self.rows[slot])
         self.costs[target], self.violations[target] = self.costs[slot], self.violations[slot]
+        self.digests[target] = self.digests[slot]
 
     def exchange(self, rank: int, other: int) -> None:
         self.ranking[rank], self.ranking[other] = self.ranking[other], self.ranking[rank]
@@ -70,11 +73,11 @@ class Population:
 
     def is_member(self, rank: int) -> bool:
         """Whether the solution in a spare slot is a copy of a member."""
-        cost, row = self.cost(rank), self.row(rank)
+        cost, row, digest = self.cost(rank), self.row(rank), self.digests[self.ranking[rank]]
         for member in range(self._first_not_cheaper(cost), self.size):
             if self.cost(member) != cost:
                 return False
-            if differences(row, self.row(member)) == 0:
+            if self.digests[self.ranking[member]] == digest and differences(row, self.row(member)) == 0:
                 return True
         return False
 
@@ -94,6 +97,15 @@ def differences(row: Array, other: Array) -> int:
     return count
 
 
+@helper(unchecked=True, fastmath=True, inline=False)
+def _digest(row: Array) -> float:
+    """Tells most rows of one cost apart; a population on a plateau has many."""
+    total = 0.0
+    for index in range(len(row)):
+        total += float(row[index]) / 2**32 * ((index * index * 40503 + index + 1) & 0xFFFF)
+    return total
+
+
 def new_population(scene: Scene, capacity: int) -> Population:
     """Room for `capacity` members of this worker's. Memory is only taken as slots come into use."""
     encoding, team, own = scene.instance.encoding, scene.team, 2 * capacity
@@ -107,6 +119,7 @@ def new_population(scene: Scene, capacity: int) -> Population:
         team.shared("rows", lambda: np.zeros((slots, encoding.size), encoding.dtype)),
         team.shared("costs", lambda: np.zeros(slots)),
         team.shared("violations", lambda: np.zeros(slots)),
+        team.shared("digests", lambda: np.zeros(slots)),
         np.arange(own) + own * scene.teammate.index,
         own * scene.teammate.index,
     )

@@ -40,7 +40,7 @@ class EdgeAssembly(OnCandidates):
         100, "The most edges that one cycle brings over.", minimum=2, maximum=10**4, tune=(30, 300), log=True
     )
     block_share: float = option(
-        0.3, "The share of transfers that join subtours by further cycles.", minimum=0, maximum=1, tune=(0, 1)
+        0.12, "The share of transfers that join subtours by more cycles.", minimum=0, maximum=1, tune=(0, 0.5)
     )
     block_size: int = option(5, "The most cycles in such a transfer.", minimum=1, maximum=100, tune=(2, 12))
 

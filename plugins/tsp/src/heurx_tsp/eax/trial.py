@@ -44,7 +44,11 @@ class Trial:
         while delta < math.inf and self.subtours.count() > 1:
             bridge = self._bridge(cycle, rng) if more > 0 else _NO_CYCLE
             more -= 1
-            delta += self.patcher.patch(limit - delta) if bridge == _NO_CYCLE else self._lay(bridge)
+            if bridge != _NO_CYCLE:
+                delta += self._lay(bridge)
+            else:
+                # Patches so rarely shorten a tour that a trial over the limit is given up.
+                delta += self.patcher.patch(limit - delta) if delta <= limit else math.inf
         return delta
 
     @helper(unchecked=True, inline=False)
