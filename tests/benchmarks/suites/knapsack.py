@@ -40,7 +40,7 @@ def optimum_by_dynamic_programming(items):
 
 
 def against_peers(title, cases, digits):
-    """A case is a label, a source and reading options. Without a published value, the best found stands in."""
+    """A case is a label, a source and reading options. Where none is published, the best found is used."""
     gaps = {name: [] for name in ("heurx", *PEERS)}
 
     def rows():

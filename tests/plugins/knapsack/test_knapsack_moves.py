@@ -9,6 +9,7 @@ import pytest
 import heurx
 from heurx_knapsack import IN, OUT, Knapsack, PairMoves, WithinCapacity
 
+pytestmark = pytest.mark.filterwarnings("ignore::heurx.PythonSpeedWarning")
 SOURCES = ["weakly-correlated:14,ratio=0.4", "chu-beasley:14,constraints=3"]
 
 
@@ -43,7 +44,6 @@ def on_side(sides, side):
     return set(sides.members[side, : sides.count(side)].tolist())
 
 
-@pytest.mark.filterwarnings("ignore::heurx.PythonSpeedWarning")
 @pytest.mark.parametrize("source", SOURCES)
 @pytest.mark.parametrize("overload", ["forbid", "penalise"])
 @pytest.mark.parametrize("name", ["flip", "swap", "exchange", "refill", "shortlist"])

@@ -64,6 +64,7 @@ def test_layouts(read, text, options, layout, expected):
         ("value,weight,capacity\n10,4,5\n3,6,\n7,2,\n", {}, ONE),
         ("value,weight,capacity\n10,4,5\n3,6,5\n7,2,5\n", {}, ONE),
         ("item,profit,weight\na,10,4\nb,3,6\nc,7,2\nTotal,20,12\nCapacity,,5\n", {}, ONE),
+        ("weight,profit,item\n4,10,a\n6,3,b\n2,7,c\n5,,capacity\n", {}, ONE),
         ("capacity,5,9\nprofit,w1,w2\n10,4,1\n3,6,8\n7,2,9\n", {}, TWO),
         ("profit,weight,volume\n10,4,1\n3,6,8\n7,2,9\ncapacity,5,9\n", {}, TWO),
         ("kg,fun,l\n4,10,1\n6,3,8\n2,7,9\n", {"profit": "fun", "weights": "kg,l", "capacity": "5,9"}, TWO),

@@ -2,32 +2,34 @@
 
 from typing import Any
 
+from heurx import Budget
+
 from .model.model import Model
 
 _LUMP = 0.25
+_SHORTLISTED = 50
+_MOST_REMEMBERED = 1_000_000
 _WITHIN_CAPACITY = "exchange:0.9,refill:0.1"
 
 _EVERY_SEARCH: dict[str, Any] = {
     "construction": "greedy",
     "neighbourhood": _WITHIN_CAPACITY,
     "crossover": "uniform",
-    "greedy.noise": 0.2,
     "attributes.forbid": "both",
-    "solutions.length": 500_000,
 }
 _TABU = {"neighbourhood": "shortlist", "tabu-memory": "solutions", "search.aspiration": False}
 
 _FOR_LUMPS: dict[str, dict[str, Any]] = {
     "tabu": _TABU | {"neighbourhood": "shortlist,refill"},
-    "ga": {"neighbourhood": "refill"},
+    "ga": {"neighbourhood": "refill", "greedy.noise": 0.5},
 }
-_FOR_ONE_CONSTRAINT = _FOR_LUMPS | {
+_FOR_ONE_CONSTRAINT: dict[str, dict[str, Any]] = _FOR_LUMPS | {
     "tabu": _TABU,
     "sa": {"neighbourhood": "shortlist", "search.initial_acceptance": 0.2, "search.cooling_range": 3},
     "ils": {"neighbourhood": "shortlist", "perturbation": "shortlist"},
     "grasp": {"construction.size": 4},
 }
-_FOR_SEVERAL = _FOR_ONE_CONSTRAINT | {
+_FOR_SEVERAL: dict[str, dict[str, Any]] = _FOR_ONE_CONSTRAINT | {
     "grasp": {"neighbourhood": "exchange", "overload": "penalise", "penalise.fine": 2, "penalise.credit": 0.5}
 }
 
@@ -39,9 +41,12 @@ def recommendations(model: Model) -> list[str]:
     return ["tabu:0.9,ga:0.1" if model.binding > 1 else "tabu:0.5,ga:0.5", "tabu", "sa", "ga"]
 
 
-def for_search(search: str, model: Model) -> dict[str, Any]:
+def for_search(search: str, model: Model, budget: Budget) -> dict[str, Any]:
     table = _FOR_SEVERAL if model.binding > 1 else _FOR_LUMPS if _has_lumps(model) else _FOR_ONE_CONSTRAINT
-    return _EVERY_SEARCH | table.get(search, {})
+    # Enough for the whole walk and no more, since a large memory takes time to lay out.
+    visits = budget.max_iterations or budget.evaluations(10e6 if model.binding > 1 else 2e6) / _SHORTLISTED
+    memory = {"solutions.length": int(min(max(1_000, visits), _MOST_REMEMBERED))}
+    return _EVERY_SEARCH | memory | table.get(search, {})
 
 
 def _has_lumps(model: Model) -> bool:

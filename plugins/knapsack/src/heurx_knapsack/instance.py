@@ -50,7 +50,7 @@ class KnapsackInstance(Instance):
         room = [left if isinstance(left, int) else float(left) for left in self.items.room_left(chosen)]
         metrics: dict[str, Any] = {"items_packed": len(chosen), "room_left": room}
         if self.items.labels:
-            metrics["packed"] = [self.items.labels[item] for item in chosen]
+            metrics["packed"] = [self.items.labels[item] for item in chosen.tolist()]
         return Assessment(self.items.profit_of(chosen), min(room) >= 0, metrics)
 
     def bound(self) -> Reference:
@@ -59,7 +59,7 @@ class KnapsackInstance(Instance):
         return Reference(math.floor(bound) if self.items.profits.dtype.kind == "i" else bound, "bound")
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        return defaults.for_search(search, self.model)
+        return defaults.for_search(search, self.model, budget)
 
     def recommendations(self, budget: Budget) -> Sequence[str]:
         return defaults.recommendations(self.model)
@@ -71,11 +71,7 @@ class KnapsackInstance(Instance):
         return self._fingerprint
 
     def details(self) -> Mapping[str, Any]:
-        sizes = {
-            "items": len(self.items),
-            "constraints": len(self.items.weights),
-            "core": len(self.model.core),
-        }
+        sizes = {"constraints": len(self.items.weights), "core": len(self.model.core)}
         return sizes | ({"layout": self.items.layout} if self.items.layout else {})
 
     def export(self, row: Array) -> list[int]:

@@ -27,16 +27,17 @@ def draw_packing(axes: Any, result: Result, instance: KnapsackInstance) -> None:
             weights[shown], items.profits[shown], c=colour, label=f"{label} ({shown.sum():,})", **style
         )
     if model.binding:
-        heaviest = int(np.argmax(priced))
-        axes.plot([0, weights[heaviest]], [0, priced[heaviest]], "--", c="0.3", lw=0.8, label="break")
+        profit_range = axes.get_ylim()
+        ends = [np.argmin(priced), np.argmax(priced)]
+        axes.plot(weights[ends], priced[ends], "--", c="0.3", lw=0.8, label="break")
         reduced = model.reduced_profits[:-1]
         against = (packed != (reduced > 0)) & (np.abs(reduced) > 1e-9 * np.abs(items.profits))
         ring = style | {"s": 3 * area + 12, "linewidths": 1, "facecolors": "none", "edgecolors": "C1"}
         axes.scatter(weights[against], items.profits[against], label="against the relaxation", **ring)
-        axes.set_ylim(top=1.08 * max(items.profits.max(), 0))
+        axes.set_ylim(profit_range)
     used = items.weights[:, packed].sum(axis=1) / np.maximum(items.capacities, 1e-300)
     fullness = f"{used[0]:.2%}" if len(used) == 1 else f"{used.min():.1%} to {used.max():.1%}"
     axes.set_title(f"Profit {result.objective:,}; {fullness} full")
-    axes.set_xlabel("weights, priced by the duals" if is_priced else "weight")
-    axes.set_ylabel("profit")
+    axes.set_xlabel("Weights, priced by the duals" if is_priced else "Weight")
+    axes.set_ylabel("Profit")
     axes.legend(loc="best" if len(items) <= _MOST_AS_VECTORS else "upper left", fontsize="small")

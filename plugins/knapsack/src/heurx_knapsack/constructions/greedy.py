@@ -1,6 +1,6 @@
 """The greedy packing, and packings near it."""
 
-from heurx import Array, Construction, Rng, Scene, compiled, component, option, state
+from heurx import Array, Construction, Rng, Scene, compiled, component, option
 
 from ..solution.repair import Repair
 
@@ -10,7 +10,7 @@ class Greedy:
     """Packs whatever still fits, in order of profit per unit of weight, with weights priced by the duals."""
 
     noise: float = option(
-        0.0, "After the first packing, the chance of flipping each item of the core.", minimum=0, maximum=0.5
+        0.0, "The highest chance that an item of the core is flipped before a repair.", minimum=0, maximum=0.5
     )
 
     def build(self, scene: Scene) -> Construction:
@@ -24,13 +24,12 @@ class _Greedy:
     favoured: Array
     core: Array
     noise: float
-    is_first: bool = state(True)
 
     def construct(self, row: Array, rng: Rng) -> None:
         for item in range(len(row)):
             row[item] = self.favoured[item]
-        if not self.is_first:
-            for item in self.core:
-                row[item] ^= rng.unit() < self.noise
-        self.is_first = False
+        # A population then has members at every distance from the greedy packing, and often that one.
+        chance = self.noise * rng.unit() ** 2
+        for item in self.core:
+            row[item] ^= rng.unit() < chance
         self.mender.mend(row)

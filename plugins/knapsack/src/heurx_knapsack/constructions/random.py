@@ -23,6 +23,7 @@ class _Random:
     def construct(self, row: Array, rng: Rng) -> None:
         for item in range(len(row)):
             row[item] = 0
+        copy_into(self.items, self.mender.order)
         rng.shuffle(self.items)
         copy_into(self.room, self.mender.loads.capacities)
         self.mender.fill(row, self.items, self.room)

@@ -5,8 +5,9 @@ import numpy as np
 from heurx import Array
 
 _SMALLEST = 64
-_PER_CONSTRAINT = 2
-_ONE_CONSTRAINT = 400
+# With `nothing`, these fill whole vectors in the shortlist's screen.
+_FOR_ONE, _FOR_SEVERAL = 383, 127
+_PER_CONSTRAINT = 3
 
 
 def choose_core(
@@ -24,7 +25,7 @@ def choose_core(
     doubtful = max(_SMALLEST, int((loss <= gap).sum()))
     if size is None:
         size = min(
-            doubtful, _SMALLEST + _PER_CONSTRAINT * constraints if constraints > 1 else _ONE_CONSTRAINT
+            doubtful, max(_FOR_SEVERAL, _PER_CONSTRAINT * constraints) if constraints > 1 else _FOR_ONE
         )
     reach = min(doubtful, len(loss))
     if constraints > 1 or reach <= size:

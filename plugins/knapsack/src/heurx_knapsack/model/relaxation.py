@@ -54,7 +54,7 @@ def _duals_and_room(profits: Array, weights: Array, capacities: Array) -> tuple[
 def _break_ratio(profits: Array, weights: Array, capacity: float) -> float:
     """Dantzig's rule: the profit per weight of the first item, in that order, which does not fit."""
     order = np.argsort(weights / profits, kind="stable")
-    fitting = np.searchsorted(np.cumsum(weights[order]), capacity, side="right")
+    fitting = int(np.searchsorted(np.cumsum(weights[order]), capacity, side="right"))
     item = order[min(fitting, len(order) - 1)]
     return float(profits[item] / weights[item])
 

@@ -49,8 +49,8 @@ class Generator:
 
     def _weights(self, uniform: Array) -> Array:
         if self.kind == "similar-weights":
-            return 100 * self.range + uniform // 10
-        return uniform + self.range // 10 * (self.kind == "inverse-strongly-correlated")
+            uniform = 100 * self.range + uniform // 10
+        return uniform + self.range // 10 if self.kind == "inverse-strongly-correlated" else uniform
 
 
 def _around_zero(reach: int, count: int, rng: np.random.Generator) -> Array:

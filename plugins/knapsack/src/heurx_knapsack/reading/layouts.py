@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 import attrs
+import numpy as np
 
 from heurx.errors import InputError
 
@@ -120,11 +121,11 @@ def _sections(
 
 
 def _likely_layouts(tokens: Tokens) -> list[str]:
-    first, second, *rest = [*tokens.widths[:8].tolist(), 0, 0]
+    first, second, third = np.append(tokens.widths[:3], [0, 0, 0])[:3]
     if first == 3:
         return ["orlib"]
     if (first, second) == (1, 3):
-        return ["jooken", "orlib"] if rest[0] <= 3 else ["orlib", "jooken"]
+        return ["jooken", "orlib"] if third <= 3 else ["orlib", "jooken"]
     return ["plain", "sac94"] if second <= 3 else ["sac94", "plain"]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from heurx.errors import InputError
 from heurx.files import Table, fold, parse_table, read_table, read_text
-from heurx.options import component, option
+from heurx.options import component, configure, option
 
 from ..items import Items, narrowed
 from . import layouts, tables
@@ -61,7 +61,7 @@ class Reading:
         if named.keys() <= set().union(*_KEYS):
             return from_arrays(profits, weights, self.capacity or capacity)
         columns = {key: value for key, value in data.items() if value is not capacity}
-        reading = attrs.evolve(self, capacity=self.capacity or capacity)  # type: ignore[arg-type]
+        reading = configure(self, {"capacity": self.capacity or capacity}, "knapsack")
         return reading._chosen(*reading._from_table(read_table(columns)), "items")
 
     def _from_file(self, path: Path) -> Items:

@@ -5,7 +5,7 @@ import re
 import attrs
 
 from heurx.errors import InputError
-from heurx.files import Column, Table, fold
+from heurx.files import Column, Table, fold, is_number
 
 from .block import Block
 
@@ -68,15 +68,18 @@ def _weights(table: Table, profits: Column) -> list[Column]:
 
 
 def _split_rows(table: Table, profits: Column) -> tuple[list[int], list[int]]:
-    """The rows of items, and any row of capacities, which comes first or last and is named in its first cell."""
-    names, last = table.columns[0], len(table) - 1
-    has_no_profit = profits.missing | (names is profits)
+    """The rows of items, and any row of capacities: the first or the last, with that word and no profit."""
+
+    def says(row: int, word: re.Pattern[str]) -> bool:
+        return any(word.match(fold(column.cells[row])) for column in table.columns)
+
+    last = len(table) - 1
     capacity = [
-        row for row in sorted({0, last}) if _CAPACITY.match(fold(names.cells[row])) and has_no_profit[row]
+        row for row in sorted({0, last}) if says(row, _CAPACITY) and not is_number(profits.cells[row])
     ]
     # The table reader leaves out a row of totals only where it is the last.
-    totals = [last - 1] if last in capacity and _TOTAL.match(fold(names.cells[last - 1])) else []
-    return [row for row in range(len(table)) if row not in capacity + totals], capacity
+    others = {*capacity, last - 1} if last in capacity and says(last - 1, _TOTAL) else set(capacity)
+    return [row for row in range(len(table)) if row not in others], capacity
 
 
 def _capacities(table: Table, loads: list[Column], capacity_rows: list[int]) -> list[Column]:
