@@ -20,13 +20,16 @@ from .encodings.evaluated import evaluated as evaluated
 from .encodings.moves.bits import Exchanges as Exchanges
 from .encodings.moves.bits import Flips as Flips
 from .encodings.moves.edits import Edits as Edits
+from .encodings.moves.labels import Changes as Changes
 from .encodings.moves.orders import Insertions as Insertions
 from .encodings.moves.orders import Reversals as Reversals
 from .encodings.moves.orders import Swaps as Swaps
 from .encodings.random import RandomBits as RandomBits
+from .encodings.random import RandomIntegers as RandomIntegers
 from .encodings.random import RandomPermutation as RandomPermutation
 from .encodings.random import RandomReals as RandomReals
 from .encodings.spaces import Bits as Bits
+from .encodings.spaces import Integers as Integers
 from .encodings.spaces import Permutation as Permutation
 from .encodings.spaces import Reals as Reals
 from .engine.budget import Budget as Budget

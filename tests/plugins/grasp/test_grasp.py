@@ -71,6 +71,11 @@ def test_the_greedy_construction_solves_a_separable_cost_for_any_search(search):
     assert constructed(lambda bits: bits.sum(), heurx.Bits(20), search, alpha=0).objective == 0
 
 
+def test_every_label_is_tried_if_the_trials_allow():
+    wanted = np.arange(30) % 5
+    assert constructed(lambda x: (x != wanted).sum(), heurx.Integers(30, 5), alpha=0, trials=5).objective == 0
+
+
 def test_reals_are_built_from_the_best_of_the_trials():
     def distance(x):
         return abs(x - 3).max() + abs(x - 3).sum()
