@@ -3,9 +3,9 @@
 from statistics import mean
 
 import numpy as np
-from harness import data_folder, peer, table
 
 import heurx
+from harness import data_folder, peer, table
 from heurx_knapsack import Knapsack
 
 SECONDS = 5

@@ -17,6 +17,7 @@ from heurx_knapsack.reading.generators import GENERATORS
         *(f"{kind}:200,ratio=0.2" for kind in GENERATORS),
         "chu-beasley:200,constraints=12",
         "uncorrelated:5000,constraints=3,ratio=0.9",
+        "chu-beasley:20000,constraints=20,ratio=0.25",
     ],
 )
 def test_the_bound_is_that_of_linear_programming(source):

@@ -25,7 +25,7 @@ _FOR_LUMPS: dict[str, dict[str, Any]] = {
 }
 _FOR_ONE_CONSTRAINT: dict[str, dict[str, Any]] = _FOR_LUMPS | {
     "tabu": _TABU,
-    "sa": {"neighbourhood": "shortlist", "search.initial_acceptance": 0.2, "search.cooling_range": 3},
+    "sa": {"neighbourhood": "shortlist", "search.initial_acceptance": 0.2, "search.cooling_range": 20},
     "ils": {"neighbourhood": "shortlist", "perturbation": "shortlist"},
     "grasp": {"construction.size": 4},
 }

@@ -1,5 +1,7 @@
 """The problem `knapsack`."""
 
+from typing import ClassVar
+
 from heurx import component, generator_named, option
 
 from .instance import KnapsackInstance
@@ -16,6 +18,8 @@ class Knapsack(Reading):
     An instance is a benchmark file, a table with columns `profit` and `weight`, a generator such as
     `uncorrelated:1000,seed=3`, or `{"profits": ..., "weights": ..., "capacity": ...}`.
     """
+
+    for_checks: ClassVar[str] = "chu-beasley:20,constraints=3"
 
     core: int | None = option(None, "How many items near the break the moves concentrate on.", minimum=2)
 

@@ -8,7 +8,7 @@ from heurx import Array
 from ..items import Items
 from .core import choose_core
 from .exact import summable_profits, whole_weights
-from .relaxation import Relaxation, relax
+from .relaxation import Relaxation, count_fitting, relax
 
 # Capacities that the relaxation does not use up still break ties in the order.
 _TIE_BREAK = 1e-6
@@ -73,7 +73,7 @@ def model_of(items: Items, core_size: int | None) -> Model:
     worth = _TIE_BREAK * max(duals @ capacities, profits.max()) / np.maximum(capacities, 1) / len(duals)
     costliness = np.where(duals > 0, duals, worth) @ weights / np.where(is_useful, profits, 1)
     order = useful[np.argsort(costliness[useful], kind="stable")]
-    fitting = int((np.cumsum(weights[:, order], axis=1) <= capacities[:, None]).all(axis=0).sum())
+    fitting = count_fitting(weights[:, order], capacities)
     favoured = np.zeros(len(profits), np.bool_)
     favoured[order[:fitting]] = True
     reduced = profits - duals @ weights

@@ -7,6 +7,8 @@ from heurx import Array, overhead
 
 _SOLVED_WHOLE = 2_000
 _SAMPLE_STEP = 4
+_REACH = 4
+_TOLERANCE = 1e-4
 
 
 @attrs.frozen(eq=False)
@@ -40,15 +42,30 @@ def _duals_and_room(profits: Array, weights: Array, capacities: Array) -> tuple[
     whole = max(_SOLVED_WHOLE, 2 * _SAMPLE_STEP * len(capacities))
     if len(profits) <= whole:
         return _solved(profits, weights, capacities)
-    # A sample's duals settle all items but those nearest the break, which are then solved alone.
     sample = np.random.default_rng(0).permutation(len(profits))[: len(profits) // _SAMPLE_STEP]
     duals, _ = _duals_and_room(profits[sample], weights[:, sample], capacities / _SAMPLE_STEP)
-    order = np.argsort(-profits / np.maximum(duals @ weights, 1e-300), kind="stable")
-    fitting = int((np.cumsum(weights[:, order], axis=1) <= capacities[:, None]).all(axis=0).sum())
-    reach = max(whole // 2, 6 * int(np.sqrt(len(profits))))
-    packed, unsettled = order[: max(0, fitting - reach)], order[max(0, fitting - reach) : fitting + reach]
-    room = capacities - weights[:, packed].sum(axis=1)
-    return _solved(profits[unsettled], weights[:, unsettled], room)
+    return _sifted(profits, weights, capacities, duals)
+
+
+def _sifted(profits: Array, weights: Array, capacities: Array, rough_duals: Array) -> tuple[Array, Array]:
+    """Solve for the items near the break alone, and take in more until the duals agree on all the others."""
+    order = np.argsort(rough_duals @ weights / profits, kind="stable")
+    fitting = count_fitting(weights[:, order], capacities)
+    reach = int(_REACH * np.sqrt(len(profits) * len(capacities)))
+    while True:
+        packed, unsettled, left_out = np.split(order, [max(0, fitting - reach), fitting + reach])
+        room = capacities - weights[:, packed].sum(axis=1)
+        duals, room = _solved(profits[unsettled], weights[:, unsettled], room)
+        reduced = profits - duals @ weights
+        misjudged = np.maximum(-reduced[packed], 0).sum() + np.maximum(reduced[left_out], 0).sum()
+        if misjudged <= _TOLERANCE * profits.mean():
+            return duals, room
+        reach *= 2
+
+
+def count_fitting(weights: Array, capacities: Array) -> int:
+    """How many items, from the first on, fit together."""
+    return int((np.cumsum(weights, axis=1) <= capacities[:, None]).all(axis=0).sum())
 
 
 def _break_ratio(profits: Array, weights: Array, capacity: float) -> float:
