@@ -13,6 +13,8 @@ from heurx.composition.scene import Scene
 from heurx.engine.team import Team, Teammate
 from heurx.engine.worker import Worker
 from heurx.errors import ContractError
+from heurx.functions.shortcuts import Shortcut
+from heurx.local_search.wrapper import Wrapper
 
 _SECONDS_PER_CHECK = 1.0
 _MOST_VALUES_SHOWN = 40
@@ -74,11 +76,16 @@ def trials(most: int) -> Iterator[int]:
 def broken(part: object, method: str, problem: str, fix: str, **case: Any) -> ContractError:
     """The error for a broken promise, with the case that shows it."""
     lines = "".join(f"\n  {name}: {shown(value)}" for name, value in case.items())
-    return ContractError(f"{label(part)}.{method} {problem}{lines}", fix)
+    return ContractError(f"{_culprit(part, method)} {problem}{lines}", fix)
 
 
-def label(part: object) -> str:
-    return label(part.inner) if hasattr(part, "inner") else type(part).__name__
+def _culprit(part: object, method: str) -> str:
+    """The user's own code: a delta function, or a method of what core's wrappers pass calls on to."""
+    if isinstance(part, Shortcut) and method == "delta":
+        return part.function.name
+    if isinstance(part, Wrapper) and type(part).__module__.startswith("heurx."):
+        return _culprit(part.inner, method)
+    return f"{type(part).__name__}.{method}"
 
 
 def shown(value: Any) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from numbers import Integral
 
 import numpy as np
 
@@ -57,10 +58,10 @@ def coverage(bench: Bench) -> None:
     if sum(part.moves_at(site) for site in range(part.sites())) > _MOST_LISTED:
         raise Inapplicable(f"over {_MOST_LISTED:,} moves are listed; give a smaller instance")
     listed = [part.move_at(site, i) for site in range(part.sites()) for i in range(part.moves_at(site))]
-    missed, drawn = dict.fromkeys(move for move in listed if part.delta(move) < math.inf), set()
+    missed, drawn = {_whole_part(move): move for move in listed if part.delta(move) < math.inf}, set()
     for _ in range(_DRAWS_PER_MOVE * len(listed)):
         drawn.add(move := part.random_move(bench.rng))
-        missed.pop(move, None)
+        missed.pop(_whole_part(move), None)
         if not missed:
             return
     # One move can have two spellings, such as (a, b) and (b, a).
@@ -68,7 +69,7 @@ def coverage(bench: Bench) -> None:
     for move in drawn:
         effects[_rounded_delta(bench, move)].add(move)
     row, known = bench.row(), set(listed)
-    for move in missed:
+    for move in missed.values():
         alike = effects[_rounded_delta(bench, move)]
         if not (
             alike - known or _result(bench, row, move) in (_result(bench, row, other) for other in alike)
@@ -76,6 +77,11 @@ def coverage(bench: Bench) -> None:
             problem = f"never drew, in {_DRAWS_PER_MOVE * len(listed):,} draws, a move that `move_at` lists"
             fix = "draw from all the moves; `rng.below(n)` gives 0 to n - 1"
             raise broken(part, "random_move", problem, fix, solution=row, move=move)
+
+
+def _whole_part(move: Move) -> tuple[int, ...]:
+    """A real number that is listed will never be drawn, so only a move's integers are compared."""
+    return tuple(int(n) for n in (move if isinstance(move, tuple) else [move]) if isinstance(n, Integral))
 
 
 def _rounded_delta(bench: Bench, move: Move) -> str:

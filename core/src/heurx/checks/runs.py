@@ -73,7 +73,7 @@ def _require_honest(subject: Subject, seed: int, result: Result) -> None:
     if not result.feasible or chooses or tracked is None:
         return
     if not math.isclose(tracked, result.objective, rel_tol=1000 * instance.precision, abs_tol=1e-6):
-        problem = f"led to a best cost of {shown(tracked)}, for a solution whose objective is {shown(result.objective)}"
+        problem = f"led to a best cost of {shown(tracked)} for an objective of {shown(result.objective)}"
         fix = (
             "change the solution only through `run`; to find a rare wrong delta, run `heurx compose --check`"
         )

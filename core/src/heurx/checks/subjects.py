@@ -51,7 +51,7 @@ def subjects_of(composition: Composition) -> list[Subject]:
         found += [Subject(composition, "search", stage.name, stage) for stage in composition.plan(BUDGET)]
     else:
         _refuse_unused_options(composition, found)
-    order = ["problem", *composition.registry.roles]
+    order = ["problem", "neighbourhood", *composition.registry.roles]
     return sorted({str(subject): subject for subject in found}.values(), key=lambda s: order.index(s.role))
 
 

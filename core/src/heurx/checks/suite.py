@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from heurx.checks import neighbourhoods, operators, problems, runs, walks
+from heurx.checks import neighbourhoods, operators, problems, runs, transfers, walks
 from heurx.checks.bench import Bench, Inapplicable, shown
 from heurx.checks.randomness import seeding
 from heurx.checks.subjects import Subject, subjects_of
@@ -38,6 +38,7 @@ _ON_THE_BENCH: Mapping[str, Mapping[str, Callable[[Bench], None]]] = {
     "heurx_constructions": {"solutions are valid": operators.constructions, "the seed fixes them": seeding},
     "heurx_crossovers": {
         "children are valid and parents unchanged": operators.children,
+        "transfers are priced and listed rightly": transfers.transfers,
         "the seed fixes them": seeding,
     },
     "heurx_acceptance_criteria": {
@@ -51,10 +52,11 @@ _ON_THE_BENCH: Mapping[str, Mapping[str, Callable[[Bench], None]]] = {
 
 @attrs.frozen
 class Check:
-    """One promise of one component. Calling it raises `ContractError` or `CompileError`, or returns a remark."""
+    """One promise of one component. Call it: it returns a remark, or raises a `HeurxError`."""
 
     subject: Subject
     promise: str
+    in_a_run: bool
     test: Callable[[], str | None] = attrs.field(repr=False)
 
     def __str__(self) -> str:
@@ -93,7 +95,9 @@ def checks_for(
             problem_named(settings.get("registry") or installed(), problem)[1], "for_checks", None
         )
     subjects = subjects_of(compose(problem, search, instance, **settings))
-    return [check for subject in subjects for check in _checks_of(subject, seed, compile)]
+    # A run fails whichever of its components is at fault, so each is first checked alone.
+    alone = [check for subject in subjects for check in _alone(subject, seed)]
+    return alone + [check for subject in subjects[1:] for check in _in_runs(subject, seed, compile)]
 
 
 def check(problem: Any, search: Any = "auto", instance: Any = None, **settings: Any) -> None:
@@ -103,30 +107,24 @@ def check(problem: Any, search: Any = "auto", instance: Any = None, **settings: 
         one()
 
 
-def _checks_of(subject: Subject, seed: int, compile: bool) -> Iterator[Check]:
-    registry = subject.composition.registry
-    hook = "heurx_problems" if subject.role == "problem" else registry.roles[subject.role].hook
+def _alone(subject: Subject, seed: int) -> Iterator[Check]:
+    roles = subject.composition.registry.roles
     if subject.role == "problem" or subject.stage.roles[subject.role]:
+        hook = "heurx_problems" if subject.role == "problem" else roles[subject.role].hook
         for promise, test in _ON_THE_BENCH.get(hook, {}).items():
-            yield Check(subject, promise, partial(_on_the_bench, test, subject, seed))
-    if subject.role == "problem":
-        return
-    yield Check(
-        subject, f"{subject.stage.name} repeats with one seed", partial(runs.repetition, subject, seed)
-    )
+            yield Check(subject, promise, False, partial(_on_the_bench, test, subject, seed))
+
+
+def _in_runs(subject: Subject, seed: int, compile: bool) -> Iterator[Check]:
+    search, composition = subject.stage.name, subject.composition
+    compiles = "compiles, and agrees with its uncompiled self"
+    yield Check(subject, f"{search} repeats with one seed", True, partial(runs.repetition, subject, seed))
     if compile:
-        yield _compilation(subject, seed)
+        yield Check(subject, f"{search} {compiles}", True, partial(runs.compilation, subject, seed))
     # Hill climbing only draws moves, so it leaves the listing and the attributes uncompiled.
-    drawn_only = subject.role == "neighbourhood" and subject.composition.search == "auto"
-    if compile and drawn_only and registry.has("heurx_searches", "tabu"):
-        yield Check(subject, _COMPILES.format("tabu"), partial(_with_tabu, subject, seed))
-
-
-_COMPILES = "{} compiles, and gives what it gives uncompiled"
-
-
-def _compilation(subject: Subject, seed: int) -> Check:
-    return Check(subject, _COMPILES.format(subject.stage.name), partial(runs.compilation, subject, seed))
+    drawn_only = subject.role == "neighbourhood" and composition.search == "auto"
+    if compile and drawn_only and composition.registry.has("heurx_searches", "tabu"):
+        yield Check(subject, f"tabu {compiles}", True, partial(_with_tabu, subject, seed))
 
 
 def _with_tabu(subject: Subject, seed: int) -> str:

@@ -60,24 +60,26 @@ def command(
 
 
 def _findings(checks: Iterable["Check"]) -> Iterator[dict[str, str]]:
-    """One fault breaks many promises, so the first failure ends a component's checks; the problem's ends all."""
-    for _, group in itertools.groupby(checks, lambda check: str(check.subject)):
-        for check in group:
-            about = {"role": check.subject.role, "name": check.subject.name, "promise": check.promise}
-            try:
-                remark = check()
-            except (ContractError, CompileError) as error:
-                yield about | {"status": "failed", "remark": str(error).removeprefix(f"{check.subject}: ")}
-                if check.subject.role == "problem":
-                    return
-                break
+    """One fault breaks many promises, so whatever depends on a component that failed is left out."""
+    failed: set[str] = set()
+    for check in checks:
+        name = str(check.subject)
+        if name in failed or (failed and check.in_a_run) or any(f.startswith("problem ") for f in failed):
+            continue
+        about = {"subject": name + ", in runs" * check.in_a_run, "promise": check.promise}
+        try:
+            remark = check()
+        except (ContractError, CompileError) as error:
+            failed.add(name)
+            yield about | {"status": "failed", "remark": str(error).removeprefix(f"{name}: ")}
+        else:
             status = "skipped" if remark.startswith("skipped: ") else "ok"
             yield about | {"status": status, "remark": remark.removeprefix("skipped: ")}
 
 
 def _printed(findings: Iterable[dict[str, str]]) -> Iterator[dict[str, str]]:
-    for (role, name), group in itertools.groupby(findings, lambda found: (found["role"], found["name"])):
-        click.echo(f"{role} {name}")
+    for subject, group in itertools.groupby(findings, lambda found: found["subject"]):
+        click.echo(subject)
         for found in group:
             if found["status"] == "failed":
                 click.echo(f"  FAILED   {found['promise']}\n{textwrap.indent(found['remark'], ' ' * 11)}")

@@ -33,7 +33,14 @@ class _Loader:
     function: Callable[[Any], Instance]
 
     def load(self, source: Any) -> Instance:
-        instance = self.function(source)
+        try:
+            instance = self.function(source)
+        except (TypeError, AttributeError) as error:
+            if source is not None:
+                raise
+            # Most likely it is a cost function, or a loader with no instance of its own.
+            problem = f"{self.function.__name__}(None) raised {type(error).__name__}: {error}"
+            raise InputError(problem, f"give an instance, or {_KINDS}") from error
         if not isinstance(instance, Instance):
             raise InputError(f"{self.function.__name__} returned {instance!r:.60}, not an instance", _KINDS)
         return instance

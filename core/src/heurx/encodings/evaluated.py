@@ -1,6 +1,7 @@
 """Prices moves by making them and evaluating the whole solution, which works for any problem."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from heurx.compiler import Array, compiled, helper, state
@@ -124,6 +125,14 @@ class _OnCopy(Evaluated):
     @helper(inline=False)
     def _write(self) -> None:
         self.run.solution.load(self.inner.values)
+
+
+class OwnPricing(ABC):
+    """An instance that has its own way to price the moves of its encoding."""
+
+    @abstractmethod
+    def priced(self, scene: Scene, name: str, edits: Callable[[Array], Edits]) -> Neighbourhood:
+        """As `evaluated`, for the neighbourhood of this name."""
 
 
 def evaluated(scene: Scene, edits: Callable[[Array], Edits]) -> Neighbourhood:

@@ -7,10 +7,11 @@ import numpy as np
 
 from heurx.compiler import Array
 from heurx.composition.scene import Scene
-from heurx.encodings.evaluated import evaluated
+from heurx.encodings.evaluated import OwnPricing, evaluated
 from heurx.encodings.moves.bits import Exchanges, Flips
 from heurx.encodings.moves.directions import Directions
 from heurx.encodings.moves.edits import Edits
+from heurx.encodings.moves.labels import Changes
 from heurx.encodings.moves.orders import Insertions, Reversals, Swaps
 from heurx.encodings.moves.shape import round_shape
 from heurx.encodings.moves.steps import Steps
@@ -27,9 +28,8 @@ class _Generic:
 
 
 def _priced(scene: Scene, name: str, edits: Callable[[Array], Edits]) -> Neighbourhood:
-    """An instance with a `priced` method has its own way to price these moves."""
-    if hasattr(scene.instance, "priced"):
-        return scene.instance.priced(scene, name, edits)  # type: ignore[no-any-return]
+    if isinstance(scene.instance, OwnPricing):
+        return scene.instance.priced(scene, name, edits)
     return evaluated(scene, edits)
 
 
@@ -71,6 +71,14 @@ class Exchange(_Generic):
 
     def build(self, scene: Scene) -> Neighbourhood:
         return _priced(scene, "exchange", Exchanges)
+
+
+@component
+class Change(_Generic):
+    """One value becomes any other, as when a vertex gets another colour or a job another machine."""
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _priced(scene, "change", partial(Changes, count=scene.instance.encoding.count))
 
 
 @component

@@ -10,6 +10,7 @@ def heurx_constructions() -> list[Entry]:
     return [
         Entry("random", f"{_RANDOM}:RandomPermutation", "A random order.", "permutation"),
         Entry("random", f"{_RANDOM}:RandomBits", "Random bits.", "bits"),
+        Entry("random", f"{_RANDOM}:RandomIntegers", "Random integers.", "integers"),
         Entry("random", f"{_RANDOM}:RandomReals", "Random numbers within the bounds.", "reals"),
     ]
 
@@ -22,6 +23,7 @@ def heurx_neighbourhoods() -> list[Entry]:
         Entry("reverse", f"{_MOVES}:Reverse", "A stretch of the order is reversed.", "permutation"),
         Entry("flip", f"{_MOVES}:Flip", "One bit changes.", "bits"),
         Entry("exchange", f"{_MOVES}:Exchange", "A 1 and a 0 change places.", "bits"),
+        Entry("change", f"{_MOVES}:Change", "One value becomes any other.", "integers"),
         Entry("step", f"{_MOVES}:Step", "One value changes, by a step of learnt size.", "reals"),
         Entry("direction", f"{_MOVES}:Direction", "All values change, along learnt directions.", "reals"),
         Entry("leap", f"{_MOVES}:Leap", "One value changes by a large share of its range.", "reals"),

@@ -17,11 +17,11 @@ def for_permutations(size: int, budget: Budget) -> dict[str, Any]:
     }
 
 
-def for_bits(size: int, budget: Budget) -> dict[str, Any]:
+def for_labels(size: int, count: int, budget: Budget) -> dict[str, Any]:
     return {
-        "sa.initial_acceptance": 0.2,
+        "sa.initial_acceptance": max(0.01, 0.4 / count),
         "sa.cooling_range": max(30.0, size / 5),
-        "tabu.samples": _samples(size / 3, budget),
+        "tabu.samples": _samples(size * (count - 1) / 3, budget),
         "attributes.tenure_scale": 0.5,
     }
 

@@ -29,6 +29,14 @@ class RandomBits:
 
 
 @component
+class RandomIntegers:
+    """Each value is drawn on its own, and all are equally likely."""
+
+    def build(self, scene: Scene) -> Construction:
+        return _Dice(scene.solution, scene.instance.encoding.count)
+
+
+@component
 class RandomReals:
     """Each value is uniform between its bounds; without both, it is normal, near the one it has or zero."""
 
@@ -55,6 +63,17 @@ class _Coins:
     def construct(self, row: Array, rng: Rng) -> None:
         for index in range(len(row)):
             row[index] = rng.unit() < self.density
+        self.solution.repair(row, rng)
+
+
+@compiled
+class _Dice:
+    solution: Solution
+    count: int
+
+    def construct(self, row: Array, rng: Rng) -> None:
+        for index in range(len(row)):
+            row[index] = rng.below(self.count)
         self.solution.repair(row, rng)
 
 

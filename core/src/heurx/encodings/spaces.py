@@ -1,4 +1,4 @@
-"""The three encodings of core."""
+"""The encodings of core."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -23,6 +23,15 @@ def _size(size: Any) -> int:
             f"give the number of values in a solution, at most {MOST_VALUES:,}",
         )
     return int(size)
+
+
+def _count(count: Any) -> int:
+    if not isinstance(count, int | np.integer) or not 1 <= count <= MOST_VALUES:
+        raise InputError(
+            f"the count of Integers cannot be {count!r:.60}",
+            f"give the number of values that each can take, from 1 to {MOST_VALUES:,}",
+        )
+    return int(count)
 
 
 @attrs.frozen
@@ -68,7 +77,27 @@ class Bits(Encoding):
         return {"construction": "random", "neighbourhood": "flip:0.7,exchange:0.3", "crossover": "uniform"}
 
     def presets(self, budget: Budget) -> Mapping[str, Any]:
-        return presets.for_bits(self.size, budget)
+        return presets.for_labels(self.size, 2, budget)
+
+
+@attrs.frozen
+class Integers(Encoding):
+    """`size` values, each from 0 to `count` - 1: colours, machines or other labels that have no order."""
+
+    name: ClassVar[str] = "integers"
+    dtype = np.int32
+    size: int = attrs.field(converter=_size)
+    count: int = attrs.field(converter=_count)
+
+    def fault(self, row: Array) -> str | None:
+        wrong = row[~((row >= 0) & (row < self.count) & (row == np.floor(row)))]
+        return f"{wrong[0]} is not a whole number from 0 to {self.count - 1}" if len(wrong) else None
+
+    def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
+        return {"construction": "random", "neighbourhood": "change", "crossover": "uniform"}
+
+    def presets(self, budget: Budget) -> Mapping[str, Any]:
+        return presets.for_labels(self.size, self.count, budget)
 
 
 class Reals(Encoding):

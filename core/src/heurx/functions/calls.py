@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, Protocol
 
+import numpy as np
+
 from heurx.compiler import Array, compiled, copy_into, helper, in_python
 from heurx.compiler.routines import Routine
 from heurx.errors import InputError
@@ -17,8 +19,13 @@ class Measure(Protocol):
     def value(self) -> float:
         """The function's value for the current solution."""
 
+    def exact_value(self) -> float:
+        """The same, for the result."""
+
 
 class Delta(Protocol):
+    name: str
+
     def of(self, move: Move) -> float:
         """The function's value for the current solution and the numbers of a move."""
 
@@ -35,8 +42,8 @@ def delta(function: Function, values: Array) -> Delta:
     view = values.view()
     view.flags.writeable = False
     if routine := _marked(function):
-        return _compiled_delta(routine)(view)  # type: ignore[no-any-return]
-    return _PythonDelta(function, view)
+        return _compiled_delta(routine)(name_of(function), view)  # type: ignore[no-any-return]
+    return _PythonDelta(name_of(function), function, view)
 
 
 def name_of(function: Function) -> str:
@@ -45,7 +52,7 @@ def name_of(function: Function) -> str:
 
 def number_from(function: Function, returned: Any) -> float:
     try:
-        if not isinstance(returned, str | bytes):
+        if not isinstance(returned, (str, bytes, complex)):
             return float(returned)
     except (TypeError, ValueError, OverflowError):
         pass
@@ -62,9 +69,18 @@ class _PythonMeasure:
         returned = self.function(self.argument())
         return returned if isinstance(returned, float) else number_from(self.function, returned)
 
+    @in_python
+    def exact_value(self) -> float:
+        """A whole number stays one, however large."""
+        returned = self.function(self.argument())
+        return (
+            int(returned) if isinstance(returned, int | np.integer) else number_from(self.function, returned)
+        )
+
 
 @compiled
 class _PythonDelta:
+    name: str
     function: Function
     view: Array
 
@@ -108,6 +124,10 @@ def _compiled_measure(function: Routine) -> Any:
             copy_into(self.copy, self.values)
             return float(function(self.copy))
 
+        @in_python
+        def exact_value(self) -> float:
+            return self.value()
+
     return CompiledMeasure
 
 
@@ -115,6 +135,7 @@ def _compiled_measure(function: Routine) -> Any:
 def _compiled_delta(function: Routine) -> Any:
     @compiled
     class CompiledDelta:
+        name: str
         view: Array
 
         def of(self, move: Move) -> float:

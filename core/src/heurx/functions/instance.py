@@ -10,7 +10,7 @@ import numpy as np
 from heurx.compiler import Array
 from heurx.composition.scene import Scene
 from heurx.encodings.base import Encoding
-from heurx.encodings.evaluated import Evaluated, Outcome
+from heurx.encodings.evaluated import Evaluated, Outcome, OwnPricing
 from heurx.encodings.moves.edits import Edits
 from heurx.engine.budget import Budget
 from heurx.engine.provenance import checksum_of
@@ -27,13 +27,14 @@ from heurx.protocols.solution import Solution
 _MOVES_WITH_DELTAS = {
     "permutation": ("swap", "insert", "reverse"),
     "bits": ("flip", "exchange"),
+    "integers": ("change",),
     "reals": ("step",),
 }
 # Other searches compare costs from long ago, or descend until nothing improves; both need a fixed weight.
 _SINGLE_WALKS = ("sa", "tabu", "hill-climbing")
 
 
-class CostFunction(Instance):
+class CostFunction(Instance, OwnPricing):
     """An instance made of functions of a solution `x`, a numpy array of int64 or float64.
 
     `violation(x)` is how far `x` is from feasible; zero or less means that it is. `deltas` maps names of
@@ -69,7 +70,7 @@ class CostFunction(Instance):
 
     def assess(self, row: Array, worked_on: Any) -> Assessment:
         worked_on.values[:] = row
-        objective = worked_on.function.value()
+        objective = worked_on.function.exact_value()
         if self.violation is None:
             return Assessment(objective)
         violation = worked_on.measure_violation()
@@ -112,7 +113,7 @@ class CostFunction(Instance):
         if not isinstance(self.encoding, Encoding) or self.encoding.size == 0:
             raise InputError(
                 f"solutions cannot be {self.encoding!r:.60}",
-                "give heurx.Permutation(n), heurx.Bits(n) or heurx.Reals(n, low, high), with n at least 1",
+                "give Permutation(n), Bits(n), Integers(n, count) or Reals(n, low, high), with n at least 1",
             )
         known = _MOVES_WITH_DELTAS.get(self.encoding.name, ())
         if not isinstance(self.deltas, Mapping):

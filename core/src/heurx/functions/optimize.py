@@ -7,10 +7,12 @@ from typing import Any
 from heurx.composition.composition import Composition, compose
 from heurx.encodings.base import Encoding
 from heurx.engine.result import Result
+from heurx.errors import InputError, suggest
 from heurx.functions.calls import Function
 from heurx.functions.instance import CostFunction
+from heurx.plugins import installed
 
-_RUN_ARGUMENTS = frozenset(inspect.signature(Composition.run).parameters)
+_RUN_ARGUMENTS = frozenset(inspect.signature(Composition.run).parameters) - {"self"}
 
 
 def minimize(
@@ -50,5 +52,8 @@ def maximize(
 
 
 def _solve(problem: CostFunction, search: Any, settings: dict[str, Any]) -> Result:
+    known = {*_RUN_ARGUMENTS, "options", "registry", *(role.replace("-", "_") for role in installed().roles)}
+    for name in settings.keys() - known if "registry" not in settings else ():
+        raise InputError(f"there is no argument {name!r}", suggest(name, known))
     for_the_run = {name: settings.pop(name) for name in _RUN_ARGUMENTS & settings.keys()}
     return compose(problem, search, **settings).run(**for_the_run)
