@@ -11,6 +11,7 @@ from harness import data_folder, peer, table, timed_command
 
 SECONDS, SEEDS = 5, (1, 2, 3)
 INSTANCES = ("fl417", "pcb442", "d493", "rat783", "pr1002", "pcb1173", "fl1577")
+UNSEEN = ("pr439", "u574", "rat575", "d657", "dsj1000", "vm1084", "u1432")
 PEERS = {"moptipy": ["python>=3.12", "moptipy==0.9.188"], "simanneal": ["simanneal==0.5.0", "numpy"]}
 
 
@@ -79,20 +80,30 @@ def rates():
     )
 
 
-def gaps():
-    def row(label, search, seeds, **choices):
-        compositions = [heurx.compose("tsp", search, path_of(name), **choices) for name in INSTANCES]
-        found = [[c.run(time_limit=SECONDS, seed=seed).reference.gap for seed in seeds] for c in compositions]
-        return [label, *(f"{gap:.2f}" for gap in (*map(mean, found), np.mean(found), np.max(found)))]
+def gap_row(names, label, search, seeds, choices):
+    compositions = [heurx.compose("tsp", search, path_of(name), **choices) for name in names]
+    found = [[c.run(time_limit=SECONDS, seed=seed).reference.gap for seed in seeds] for c in compositions]
+    return [label, *(f"{gap:.2f}" for gap in (*map(mean, found), np.mean(found), np.max(found)))]
 
+
+def gaps():
     settings = [
         ("`sa`", "sa", SEEDS, {}),
         ("`tabu`", "tabu", SEEDS, {}),
         ("`tabu`, memory off (one seed)", "tabu", [1], {"tabu_memory": "none"}),
         ("`tabu`, extras off (one seed)", "tabu", [1], {"options": {"search.extras": False}}),
     ]
-    rows = (row(label, search, seeds, **choices) for label, search, seeds, choices in settings)
-    table("Gap % in 5 s", ["", *INSTANCES, "Mean", "Worst run"], rows)
+    table("Gap % in 5 s", ["", *INSTANCES, "Mean", "Worst run"], (gap_row(INSTANCES, *s) for s in settings))
+
+
+def unseen():
+    names = [name for name in UNSEEN if path_of(name).exists()]
+    rows = (gap_row(names, f"`{search}`", search, [1], {}) for search in ("sa", "tabu"))
+    table(
+        "Gap % in 5 s, one seed, on instances that played no part in tuning",
+        ["", *names, "Mean", "Worst run"],
+        rows,
+    )
 
 
 def start_up():
@@ -117,4 +128,4 @@ def start_up():
     table("Seconds for the whole command", ["", "Empty cache", "Cached"], rows)
 
 
-PARTS = {"rates": rates, "gaps": gaps, "start-up": start_up}
+PARTS = {"rates": rates, "gaps": gaps, "unseen": unseen, "start-up": start_up}

@@ -205,12 +205,14 @@ def test_the_window_holds_the_latest_sites_and_finds_the_lowest_score():
     assert window.most_promising() < 0
 
 
-@pytest.mark.parametrize("off", ["cache", "window", "frequency_penalty", "return_after", "diversification"])
+@pytest.mark.parametrize(
+    "off", ["cache", "window", "frequency_penalty", "return_after", "diversification", "slack"]
+)
 def test_each_extra_can_be_turned_off_and_changes_the_walk(off):
     def run(**search):
-        options = {"search": {"window": 8, "return_after": 10} | search}
+        options = {"search": {"window": 8, "return_after": 10, "frequency_penalty": 0.5} | search}
         composition = heurx.compose("tsp", "tabu", "uniform:25", neighbourhood="two-opt", options=options)
-        return composition.run(max_iterations=40, seed=1)
+        return composition.run(max_iterations=120, seed=1)
 
     with_it, without = run(), run(**{off: 0})
     assert not without.composition["stages"][0]["search"][0]["options"][off]

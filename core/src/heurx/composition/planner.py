@@ -1,5 +1,6 @@
 """Fills every role. The user's choice comes first, then the problem's, the encoding's and the search's."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -56,7 +57,8 @@ class Planner:
             **encoding.defaults(name, budget),
             **({} if "neighbourhood" in own else encoding.presets(budget)),
         }
-        defaults = {k: v for k, v in generic.items() if k.partition(".")[0] not in own} | dict(own)
+        kept = [(key, value) for key, value in generic.items() if key.partition(".")[0] not in own]
+        defaults = {re.sub(r"^search\.", f"{name}.", key): value for key, value in (*kept, *own.items())}
         presets = grouped({key: value for key, value in defaults.items() if "." in key})
         roles: dict[str, tuple[Choice, ...]] = {}
         roles["search"] = self._fill("search", [search], presets)

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from heurx import Change, Move, Neighbourhood, Run, TabuMemory, compiled, helper
+from heurx import Change, Move, Neighbourhood, Run, TabuMemory, compiled, helper, state
 
 from .table import Table
 
@@ -39,6 +39,7 @@ class Referee:
     frequencies: Table
     penalty: float
     aspiration: bool
+    lowest: float = state(math.inf)
 
     @helper(inline=False)
     def best_at(self, site: int, best: Offer) -> Offer:
@@ -59,15 +60,19 @@ class Referee:
         return Offer(BARRED, math.inf, math.inf, self.neighbourhood.random_move(self.run.rng))
 
     def record(self, move: Move) -> None:
-        change = self.change
+        change, self.lowest = self.change, self._lowest()
         change.read(self.neighbourhood, move)
         self.memory.record(change, self.run.iterations, self.run.rng)
         for index in range(change.adds if self.penalty else 0):
             self.frequencies.put(change.added[index], self.frequencies.get(change.added[index]) + 1)
 
+    def _lowest(self) -> float:
+        """A penalised cost can lie below the best solution's, and aspiring to that again would cycle."""
+        return min(self.lowest, self.run.solution.cost, self.run.best_cost)
+
     def _judge(self, move: Move, delta: float) -> tuple[int, float]:
         run, change = self.run, self.change
-        if self.aspiration and run.improves(run.solution.cost + delta - run.best_cost):
+        if self.aspiration and run.improves(run.solution.cost + delta - self._lowest()):
             return 0, delta
         change.read(self.neighbourhood, move)
         expiry = self.memory.expiry(change)
