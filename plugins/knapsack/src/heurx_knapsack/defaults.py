@@ -17,7 +17,7 @@ _EVERY_SEARCH: dict[str, Any] = {
     "crossover": "uniform",
     "attributes.forbid": "both",
 }
-_TABU = {"neighbourhood": "shortlist", "tabu-memory": "solutions", "search.aspiration": False}
+_TABU = {"neighbourhood": "shortlist", "tabu-memory": "solutions"}
 
 _FOR_LUMPS: dict[str, dict[str, Any]] = {
     "tabu": _TABU | {"neighbourhood": "shortlist,refill"},

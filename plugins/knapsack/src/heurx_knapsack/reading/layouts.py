@@ -13,7 +13,8 @@ from .block import Block
 from .tokens import Tokens
 
 PISINGER_HEAD = re.compile(
-    r"^(?P<name>.*)\n\s*?^[ \t]*n[ \t;,]+(?P<n>\d.*)\s+c[ \t;,]+(?P<c>.*)\s+z[ \t;,]+(?P<z>.*)(?:\s+time.*)?",
+    r"^[ \t]*(?P<name>\S.*)\n\s*n[ \t;,]+(?P<n>\d.*)\n\s*c[ \t;,]+(?P<c>\d.*)\n\s*z[ \t;,]+(?P<z>\d.*)"
+    r"(?:\n\s*time.*)?",
     re.MULTILINE | re.IGNORECASE,
 )
 SAC94_HEAD = re.compile(r"^[ \t]*problem[ \t]+(?P<name>\S+)\.dat\b", re.MULTILINE | re.IGNORECASE)
