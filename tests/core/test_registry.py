@@ -55,6 +55,7 @@ def test_a_third_partys_search_composes_and_is_described(registry_with):
         ("def (", "heurx", "SyntaxError"),
         (search(hook="heurx_serches"), "heurx", "did you mean 'heurx_searches'"),
         (search().replace("[Entry", "[1 or Entry"), "heurx", "must return a list"),
+        (search().replace("@hookimpl", ""), "heurx", "not marked @hookimpl"),
         (search(), "heurx>=9", "it needs heurx>=9"),
     ],
 )

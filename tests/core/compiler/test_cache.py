@@ -19,6 +19,7 @@ OFFSET = int(sys.argv[1])
 print(Scaled(3).result(), heurx.overhead.compilations)
 """
 HELPERS = "import heurx\n@heurx.helper\ndef scale(value):\n    return {} * value\n"
+ALLOCATING = "import heurx\n@heurx.helper\ndef scale(value):\n    return len([1.0] * value)\n"
 
 
 def start(folder, offset, cache="cache"):
@@ -47,6 +48,15 @@ def test_the_cache_survives_races_damage_edits_and_a_folder_that_cannot_be_writt
     (tmp_path / "helpers.py").write_text(HELPERS.format(5))
     assert outcome(start(tmp_path, 0)) == (15, 1)
     assert outcome(start(tmp_path, 0, cache="program.py/under a file")) == (15, 1)
+
+
+def test_cached_code_outlives_the_module_that_it_came_from(tmp_path):
+    (tmp_path / "program.py").write_text(PROGRAM)
+    (tmp_path / "helpers.py").write_text(ALLOCATING)
+    assert outcome(start(tmp_path, 0)) == (3, 1)
+    (tmp_path / "helpers.py").rename(tmp_path / "moved.py")
+    (tmp_path / "program.py").write_text(PROGRAM.replace("helpers\n", "moved as helpers\n"))
+    assert outcome(start(tmp_path, 0)) == (3, 0)
 
 
 def test_a_notebook_sees_globals_that_change_after_the_class_is_defined():

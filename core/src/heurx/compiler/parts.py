@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cached_property, partial, wraps
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar, dataclass_transform, overload
 
 import attrs
@@ -11,7 +11,7 @@ import numpy as np
 from heurx.compiler.fingerprint import Fingerprint, names_in
 from heurx.compiler.layout import Image, kind_of
 from heurx.compiler.routines import Routine
-from heurx.errors import CompileError
+from heurx.errors import CompileError, ContractError
 
 T = TypeVar("T")
 Volatile: TypeAlias = Annotated[int, "written by another thread"]
@@ -54,6 +54,7 @@ def compiled(cls: Any = None, /, *, unchecked: bool = False, fastmath: bool = Fa
         number = next((n for n in _NUMBERS if field.type in n[0]), None)
         setattr(cls, field.name, _Number(field, *number[1:]) if number else _Fixed(field.name))
     cls.part_class = _PartClass(cls)
+    cls.__init__ = _explaining(cls.__init__)
     cls.native_image = cached_property(_image_of)
     cls.native_image.__set_name__(cls, "native_image")
     return cls
@@ -67,6 +68,22 @@ def python_parts(part: object) -> Iterator[object]:
         for name in type(part).part_class.used_fields:  # type: ignore[attr-defined]
             if kind_of(getattr(part, name)) is None:
                 yield from python_parts(getattr(part, name))
+
+
+def _explaining(construct: Callable[..., None]) -> Callable[..., None]:
+    """Python's own message lists no inherited fields, and says nothing of a forgotten decorator."""
+
+    @wraps(construct)
+    def __init__(part: object, *values: Any, **named: Any) -> None:  # noqa: N807
+        try:
+            construct(part, *values, **named)
+        except TypeError as error:
+            kind, fields = type(part), ", ".join(list(inspect.signature(construct).parameters)[1:])
+            marked = "part_class" in vars(kind)
+            fix = "give those" if marked else f"mark {kind.__name__} @heurx.compiled, or give it an __init__"
+            raise ContractError(f"{kind.__name__} is made from ({fields}): {error}", fix) from error
+
+    return __init__
 
 
 class _PartClass:

@@ -4,16 +4,23 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from heurx.errors import InputError
+from heurx.composition.own import OWN_MODULES
+from heurx.errors import InputError, PluginError
 from heurx.plugins import Registry
+from heurx.protocols.problem import Instance
 
 
 def named(registry: Registry, hook: str, choice: Any, fits: Sequence[str], role: str) -> tuple[str, Any]:
     """The name and the configured component for a name, a class or a configured component."""
-    if isinstance(choice, str):
-        return choice, registry.find(hook, choice, fits, role).load()()
-    configured = choice() if isinstance(choice, type) else choice
     method = "load" if role == "problem" else "build"
+    if isinstance(choice, str):
+        registered = registry.find(hook, choice, fits, role).load()
+        if not hasattr(registered, method):
+            raise PluginError(
+                f"the {role} {choice!r} has no {method} method", "register the class that has it"
+            )
+        return choice, registered()
+    configured = choice() if isinstance(choice, type) else choice
     if not hasattr(configured, method):
         raise InputError(
             f"{choice!r} cannot be a {role}", f"give a name, or an object with a {method} method"
@@ -26,6 +33,13 @@ def named(registry: Registry, hook: str, choice: Any, fits: Sequence[str], role:
                 raise InputError(f"the {role} {found.entry.name!r} is for {found.entry.fits} problems only")
             return found.entry.name, configured
     return type(configured).__name__, configured
+
+
+def own_components(instance: Instance) -> dict[str, type]:
+    """The components beside an instance's class in a local file, by their class names in lower case."""
+    module = type(instance).__module__
+    members = vars(sys.modules[module]).values() if module.startswith(OWN_MODULES) else ()
+    return {cls.__name__.lower(): cls for cls in members if isinstance(cls, type) and hasattr(cls, "build")}
 
 
 def refusal(configured: object, instance: object) -> str | None:

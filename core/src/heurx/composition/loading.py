@@ -11,12 +11,13 @@ import attrs
 from heurx.compiler import Array, overhead
 from heurx.composition.catalogue import named
 from heurx.composition.own import own_problem
+from heurx.encodings.base import Encoding
 from heurx.engine.result import Result
-from heurx.errors import InputError
+from heurx.errors import ContractError, InputError
 from heurx.files import read_text
 from heurx.options import configure
 from heurx.plugins import Registry
-from heurx.protocols.problem import Instance
+from heurx.protocols.problem import Instance, Reference
 
 
 @attrs.define(slots=False)
@@ -48,10 +49,21 @@ def load(registry: Registry, problem: Any, source: Any, settings: dict[str, Mapp
     began = overhead.clock()
     instance = source if isinstance(source, Instance) else configured.load(source)
     seconds = overhead.clock() - began
+    _require_complete(instance, name)
     if not isinstance(source, str):
         return Loaded(name, configured, instance, None if source is None else "memory", None, seconds)
     path = str(Path(source).resolve()) if os.path.isfile(source) else None  # noqa: PTH113 - never raises
     return Loaded(name, configured, instance, source, path, seconds)
+
+
+def _require_complete(instance: object, name: str) -> None:
+    if not isinstance(instance, Instance):
+        raise ContractError(f"{name}'s load returned {instance!r:.60}", "return a heurx.Instance")
+    kind = type(instance).__name__
+    if not isinstance(getattr(instance, "encoding", None), Encoding):
+        raise ContractError(f"{kind} has no encoding", "set self.encoding, as to heurx.Permutation(n)")
+    if not isinstance(instance.reference, Reference | None):
+        raise ContractError(f"{kind}.reference is {instance.reference!r}", "use heurx.Reference(value, kind)")
 
 
 def starting_row(instance: Instance, start: Any) -> Array:

@@ -15,6 +15,7 @@ import attrs
 from heurx.errors import HeurxError, InputError, suggest
 from heurx.protocols.problem import Instance
 
+OWN_MODULES = "heurx_own_"
 _IN_A_FILE = re.compile(r"(.+\.py)(?::(.*))?")
 
 
@@ -82,7 +83,7 @@ def _imported(path: Path) -> ModuleType:
     if not path.is_file():
         raise InputError(f"there is no file {str(path)!r}", "give the path of a Python file, as FILE.py:NAME")
     path = path.resolve()
-    module = ModuleType(f"heurx_own_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+    module = ModuleType(f"{OWN_MODULES}{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
     module.__file__, sys.modules[module.__name__] = str(path), module
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import Any
 
-from heurx.composition.catalogue import named, refusal
+from heurx.composition.catalogue import named, own_components, refusal
 from heurx.composition.plan import Choice, Stage
 from heurx.composition.syntax import weighted
 from heurx.engine.budget import Budget
-from heurx.errors import InputError, PluginError, suggest
+from heurx.errors import ContractError, InputError, PluginError, suggest
 from heurx.options import configure, options_of
 from heurx.plugins import Registry
 from heurx.protocols.problem import Instance
@@ -23,7 +24,9 @@ def grouped(options: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     for key, value in options.items():
         owner, dot, name = key.strip().lower().partition(".")
         if not dot and not isinstance(value, Mapping):
-            raise InputError(f"the option {key!r} names no role", f"write ROLE.OPTION, as in search.{key}")
+            raise InputError(
+                f"the option {key!r} names no role", f"write search.{key}, problem.{key} or the like"
+            )
         settings = {option.replace("-", "_"): v for option, v in ({name: value} if dot else value).items()}
         groups.setdefault(owner.replace("_", "-"), {}).update(settings)
     return groups
@@ -59,6 +62,7 @@ class Planner:
         }
         kept = [(key, value) for key, value in generic.items() if key.partition(".")[0] not in own]
         defaults = {re.sub(r"^search\.", f"{name}.", key): value for key, value in (*kept, *own.items())}
+        self._refuse_misspelt(own)
         presets = grouped({key: value for key, value in defaults.items() if "." in key})
         roles: dict[str, tuple[Choice, ...]] = {}
         roles["search"] = self._fill("search", [search], presets)
@@ -69,6 +73,13 @@ class Planner:
                 wanted += _roles_of(roles[role]).items()
         moving = frozenset(role for role in roles if self.registry.roles[role].hook == _NEIGHBOURHOODS)
         return Stage(share, roles, moving)
+
+    def _refuse_misspelt(self, defaults: Mapping[str, Any]) -> None:
+        """A role that is merely unknown may belong to a plugin that is not installed."""
+        for key in defaults.keys() - self.registry.roles.keys():
+            if "." not in key and get_close_matches(key, self.registry.roles, cutoff=0.85):
+                problem = f"{type(self.instance).__name__}.defaults names the role {key!r}"
+                raise ContractError(problem, suggest(key, self.registry.roles))
 
     def _recommended(self, budget: Budget) -> list[tuple[Any, float]]:
         """The first recommendation that is installed, and has a place for all that the user chose."""
@@ -100,7 +111,10 @@ class Planner:
             raise InputError(f"{self.fits[0]} has no default {role}", suggest("", self._fitting(hook)))
         if selection == "none" and not self.registry.has(hook, "none", self.fits):
             return ()
-        members = weighted(selection, role)
+        own = own_components(self.instance) if role in self.chosen else {}
+        members = [
+            (own.get(m, m) if isinstance(m, str) else m, share) for m, share in weighted(selection, role)
+        ]
         if len(members) > 1 and hook != _NEIGHBOURHOODS:
             raise InputError(f"the {role} cannot be a mix such as {selection!r}", "choose one")
         usual = [member for member, _ in weighted(default or "none", role)]

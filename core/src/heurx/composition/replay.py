@@ -7,6 +7,7 @@ from typing import Any
 
 import attrs
 
+from heurx.composition.catalogue import own_components
 from heurx.composition.composition import Composition, compose
 from heurx.composition.plan import Stage
 from heurx.composition.planner import Planner
@@ -84,6 +85,7 @@ def _stage(stored: Mapping[str, Any], composition: Composition, budget: Budget, 
     loaded, registry = composition.loaded, composition.registry
     fits = (loaded.name, loaded.instance.encoding.name)
 
+    named = {member["name"] for role, members in stored.items() if role != "share" for member in members}
     suggested = loaded.instance.defaults(stored["search"][0]["name"], budget.share(stored["share"]))
     members = (
         member
@@ -94,7 +96,8 @@ def _stage(stored: Mapping[str, Any], composition: Composition, budget: Budget, 
     objects = (
         member() if isinstance(member, type) else member for member in members if not isinstance(member, str)
     )
-    own = {type(component).__name__: component for component in objects} | own
+    beside = (cls() for cls in own_components(loaded.instance).values() if cls.__name__ in named)
+    own = {type(component).__name__: component for component in (*objects, *beside)} | own
 
     def configured(role: str, name: str, options: Mapping[str, Any]) -> object:
         component = own.get(name) or registry.find(registry.roles[role].hook, name, fits, role).load()()

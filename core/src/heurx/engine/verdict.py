@@ -1,6 +1,7 @@
 """Judges a finished run afresh, trusting none of the search's running totals."""
 
 import math
+import warnings
 
 import attrs
 import numpy as np
@@ -11,6 +12,8 @@ from heurx.engine.result import Gap
 from heurx.engine.trace import columns_of
 from heurx.errors import ContractError, InputError
 from heurx.protocols.problem import Assessment, Instance
+
+_DRIFT = 1e-6
 
 
 @attrs.frozen
@@ -39,6 +42,8 @@ def judge(conductor: Conductor) -> Verdict:
             row, Assessment(objective, leader.run.best_violation <= 0), evaluations, trace, to_best
         )
     assessment = instance.assess(row, leader.run.solution)
+    if row is best and type(instance).assess is Instance.assess:
+        _warn_if_misled(leader.run.best_objective, assessment, trace, instance)
     if orders.start is not None and row is best and not instance.assessing_evaluates:
         at_start = instance.assess(orders.start, leader.run.solution)
         if _rank(at_start, instance) < _rank(assessment, instance):
@@ -60,6 +65,21 @@ def gap_of(assessment: Assessment, instance: Instance) -> Gap | None:
             "the instance's data, its reference or the cost function is wrong",
         )
     return Gap(value, reference.kind, reference.gap(objective, instance.maximize))
+
+
+def _warn_if_misled(
+    tracked: float, found: Assessment, trace: dict[str, list[float]], instance: Instance
+) -> None:
+    """The objective is right either way, but a search that was misled has wasted its budget."""
+    recomputed = _rank(found, instance)[1]
+    scale = max(1.0, abs(recomputed), *map(abs, trace["current"]))
+    if found.feasible and abs(tracked - recomputed) > max(_DRIFT, 100 * instance.precision) * scale:
+        warnings.warn(
+            f"the search believed its best cost to be {tracked:.10g}, but it is {recomputed:.10g}: "
+            "a delta or a cache is wrong, and `heurx check` says which",
+            RuntimeWarning,
+            stacklevel=1,
+        )
 
 
 def _rank(assessment: Assessment, instance: Instance) -> tuple[bool, float]:

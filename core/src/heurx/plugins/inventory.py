@@ -29,7 +29,19 @@ def describe(name: str, registry: Registry | None = None) -> list[dict[str, Any]
     hooks = dict.fromkeys(["heurx_problems", *(role.hook for role in registry.roles.values())])
     entries = [(hook, found) for hook in hooks for found in registry.entries(hook)]
     if named := [(hook, found) for hook, found in entries if found.entry.name == name.lower()]:
-        return [_about(hook, found) | _declared(found.load()) for hook, found in named]
+        return [_about(hook, found) | _declared(found.load()()) for hook, found in named]
+    if ".py" in name:
+        from heurx.composition.own import own_problem
+
+        if own := own_problem(name):
+            about = {
+                "kind": "problems",
+                "name": own[0],
+                "summary": "",
+                "fits": None,
+                "distribution": "a file",
+            }
+            return [about | _declared(own[1])]
     if name == "auto":
         raise InputError(
             "auto stands for the search that a problem recommends", "describe the one that it prints"
@@ -48,10 +60,10 @@ def _about(hook: str, found: Registered) -> dict[str, Any]:
     }
 
 
-def _declared(component: type) -> dict[str, Any]:
+def _declared(component: object) -> dict[str, Any]:
     options = [
         {"name": o.name, "default": o.default, "takes": o.expected(), "help": o.help, "tune": o.tune}
-        for o in options_of(component).values()
+        for o in options_of(type(component)).values()
     ]
-    roles = dict(getattr(component(), "roles", {}))
+    roles = dict(getattr(component, "roles", {}))
     return {"description": inspect.getdoc(component) or "", "roles": roles, "options": options}

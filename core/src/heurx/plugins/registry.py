@@ -116,6 +116,9 @@ class Registry:
 
     def _register(self, plugin: Plugin) -> None:
         self.manager.register(plugin.module, f"{plugin.distribution}:{plugin.name}")
+        for name, value in vars(plugin.module).items():
+            if name.startswith("heurx_") and callable(value) and not hasattr(value, "heurx_impl"):
+                raise PluginError(f"{name} is not marked @hookimpl")
         offered = {}
         for caller in self.manager.get_hookcallers(plugin.module) or []:
             (own,) = (impl for impl in caller.get_hookimpls() if impl.plugin is plugin.module)

@@ -1,5 +1,6 @@
 """Problems, and the instances that they load."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,13 +12,15 @@ import numpy as np
 from heurx.compiler import Array
 from heurx.encodings.base import Encoding
 from heurx.engine.budget import Budget
-from heurx.errors import InputError
+from heurx.errors import InputError, suggest
 from heurx.files import read_text, write_atomically
 from heurx.protocols.greedy import GreedyScores
 from heurx.protocols.solution import Solution
 
 if TYPE_CHECKING:
     from heurx.composition.scene import Scene
+
+_KINDS = ("optimum", "best-known", "bound")
 
 
 @attrs.frozen
@@ -26,6 +29,10 @@ class Reference:
 
     value: float
     kind: Literal["optimum", "best-known", "bound"]
+
+    def __attrs_post_init__(self) -> None:
+        if self.kind not in _KINDS:
+            raise InputError(f"a reference cannot be of the kind {self.kind!r}", suggest(self.kind, _KINDS))
 
     def gap(self, objective: float, maximize: bool) -> float | None:
         """The percentage by which an objective is worse, if there is such a thing."""
@@ -66,8 +73,9 @@ class Instance(ABC):
         """Recompute the objective from the values alone. `worked_on` is the run's solution."""
         worked_on.load(row)
         worked_on.cost = worked_on.evaluate()
-        objective = worked_on.objective()
-        return Assessment(-objective if self.maximize else objective, worked_on.violation <= 0)
+        objective, violation = worked_on.objective(), worked_on.violation
+        metrics = {"violation": violation} if violation > 0 else {}
+        return Assessment(-objective if self.maximize else objective, violation <= 0, metrics)
 
     def choose(self, best: Array, worked_on: Solution) -> Array:
         """The values to return, where something other than the cost has the last word."""
@@ -78,7 +86,10 @@ class Instance(ABC):
         return None
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        """What suits this instance: a name or component by role, and values by "role.option"."""
+        """What suits this instance: a name or component by role, and values by "role.option".
+
+        A key may also name a component in place of the role, and then applies wherever that is used.
+        """
         return {}
 
     def recommendations(self, budget: Budget) -> Sequence[str]:
@@ -108,18 +119,23 @@ class Instance(ABC):
         return self.encoding.row_from(exported)
 
     def read_solution(self, path: Path) -> Array:
-        """Read a solution file, for `--start`. By default it holds the exported numbers."""
+        """Read a solution file, for `--start`. By default it holds what `export` gives: JSON, or numbers."""
+        text = read_text(path).strip()
+        as_json = text if text.startswith(("[", "{")) else f"[{','.join(text.replace(',', ' ').split())}]"
         try:
-            numbers = [float(word) for word in read_text(path).replace(",", " ").strip(" \n[]").split()]
-        except ValueError as error:
-            if isinstance(error, InputError):
-                raise
-            raise InputError(f"{path}: {error}", "give a run file, or a list of numbers") from None
-        return self.parse([int(number) if number.is_integer() else number for number in numbers])
+            exported = json.loads(as_json)
+        except (ValueError, RecursionError):
+            raise InputError(
+                f"{path} holds no solution", "give a run file, JSON or a list of numbers"
+            ) from None
+        return self.parse(exported)
 
     def write_solution(self, row: Array, path: Path) -> None:
         """Write a solution file, for `--save-solution`."""
-        write_atomically(path, "".join(f"{value}\n" for value in self.export(row)))
+        exported = self.export(row)
+        flat = isinstance(exported, list) and all(type(value) in (int, float) for value in exported)
+        lines = exported if flat else [json.dumps(exported, default=lambda value: value.tolist())]
+        write_atomically(path, "".join(f"{line}\n" for line in lines))
 
 
 class Problem(Protocol):

@@ -16,9 +16,10 @@ _CAUSES = [
     (r"Untyped global name '(\w+)'.*function.*", r"it calls \1, which is not marked @heurx.helper"),
     (r"Untyped global name '(\w+)'.*", r"compiled code cannot use the global \1"),
     (r"Unknown attribute '(\w+)' of type (.*)", r"\2 has no field or compilable method '\1'"),
+    (r"Cannot resolve setattr: \((\w+)\)\.(\w+).*", r"\1 must declare \2, as in `\2: int = heurx.state(0)`"),
     (r"No implementation of function .* found for signature: >>> (.*)", r"numba cannot compile \1"),
 ]
-_FIX = "change the line, mark the method @heurx.in_python, or remove @heurx.compiled to run it all in Python"
+_FIX = "change the line, mark the method @heurx.in_python, or make the class a plain one (docs/compiling.md)"
 
 
 def located(error: Exception, function: Any, argument_types: Any) -> Any:

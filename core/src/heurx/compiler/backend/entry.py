@@ -11,6 +11,7 @@ import numba
 import numpy as np
 from numba.core import compiler, errors, serialize, types
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.environment import Environment
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
@@ -39,7 +40,12 @@ def _load(key: str) -> Any:
     if (stored := cache.load(key)) is None:
         return None
     rtsys.initialize(cpu_target.target_context)
-    return compiler.CompileResult._rebuild(cpu_target.target_context, *pickle.loads(stored))
+    try:
+        program = pickle.loads(stored)
+    except (ImportError, AttributeError):
+        # It names a class, such as a named tuple, that has since moved.
+        return None
+    return compiler.CompileResult._rebuild(cpu_target.target_context, *program)
 
 
 def _compile(key: str, routine: Routine, kinds: tuple[Any, ...]) -> Any:
@@ -54,8 +60,17 @@ def _compile(key: str, routine: Routine, kinds: tuple[Any, ...]) -> Any:
     except errors.NumbaError as error:
         raise for_user(error) from None
     if not result.library.has_dynamic_globals:
-        cache.save(key, serialize.dumps(result._reduce()))
+        cache.save(key, _serialised(result))
     return result
+
+
+def _serialised(result: Any) -> bytes:
+    """numba would have loading import each routine's module, though the same code may be in another by then."""
+    *program, environments = result._reduce()
+    detached = [Environment({"__name__": __name__}) for _ in environments]
+    for copy, environment in zip(detached, environments, strict=True):
+        copy.consts[:], copy.env_name = environment.consts, environment.env_name
+    return bytes(serialize.dumps((*program, detached)))
 
 
 @memoised
