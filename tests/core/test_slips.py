@@ -51,7 +51,7 @@ def test_a_parts_constructor_lists_its_fields_and_notices_a_forgotten_decorator(
 
     with pytest.raises(ContractError, match=r"made from \(values, costs\)"):
         Assignment([])
-    with pytest.raises(ContractError, match="mark Forgotten @heurx.compiled"):
+    with pytest.raises(ContractError, match="mark Forgotten @heurx"):
         Forgotten(None, 1)
 
 

@@ -1,4 +1,4 @@
-"""Every problem with every search and neighbourhood, and every command, on inputs that nothing was tuned to."""
+"""Every problem with every search and neighbourhood, and every command, on inputs not tuned to."""
 
 import tempfile
 import time

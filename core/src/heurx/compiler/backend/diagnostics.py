@@ -17,9 +17,10 @@ _CAUSES = [
     (r"Untyped global name '(\w+)'.*", r"compiled code cannot use the global \1"),
     (r"Unknown attribute '(\w+)' of type (.*)", r"\2 has no field or compilable method '\1'"),
     (r"Cannot resolve setattr: \((\w+)\)\.(\w+).*", r"\1 must declare \2, as in `\2: int = heurx.state(0)`"),
+    (r"Type of variable .* cannot be determined.*", "a type is unknown; numba loses that of `:=` in a loop"),
     (r"No implementation of function .* found for signature: >>> (.*)", r"numba cannot compile \1"),
 ]
-_FIX = "change the line, mark the method @heurx.in_python, or make the class a plain one (docs/compiling.md)"
+_FIX = "change the line, mark the method @heurx.in_python, or leave the whole class uncompiled"
 
 
 def located(error: Exception, function: Any, argument_types: Any) -> Any:

@@ -65,7 +65,7 @@ def _compile(key: str, routine: Routine, kinds: tuple[Any, ...]) -> Any:
 
 
 def _serialised(result: Any) -> bytes:
-    """numba would have loading import each routine's module, though the same code may be in another by then."""
+    """Loading would otherwise import each routine's module, though the code may have moved by then."""
     *program, environments = result._reduce()
     detached = [Environment({"__name__": __name__}) for _ in environments]
     for copy, environment in zip(detached, environments, strict=True):
