@@ -10,9 +10,9 @@ from functools import partial
 from statistics import mean
 
 import numpy as np
-from harness import data_folder, peer, table, timed_command
 
 import heurx
+from harness import data_folder, peer, table, timed_command
 from heurx_tsp import known_optimum, load_cities
 
 SEEDS = (1, 2, 3)

@@ -53,7 +53,6 @@ def test_tables_of_distances(load, text):
         ("lat,lon\n0,0\n120,2\n", "line 3.*120 is not between -90 and 90"),
         ("x,y,lat,lon\n0,0,0,0\n", "both 'x' and 'lat'"),
         ("5,1,1\n3,2,2\n9,4,4\n7,1,2\n", "unclear where its coordinates are"),
-        ("name,x,y\nA,1,2\nB,3,4\nTotal,4,6\n", "line 4.*a total"),
         ("x,height\n0,0\n1,1\n", "no column 'y'"),
     ],
 )

@@ -67,7 +67,7 @@ class Cities:
         """The distance from each city of `a` to its counterpart in `b`; the two broadcast."""
         a, b = np.asarray(a, np.intp), np.asarray(b, np.intp)
         if self.matrix is not None:
-            return self.matrix[a, b]
+            return np.asarray(self.matrix[a, b])
         assert self.points is not None
         lengths = METRICS[self.metric](self.points.take(a, axis=0), self.points.take(b, axis=0))
         return np.where(a == b, 0.0, lengths)

@@ -62,8 +62,8 @@ class Tsp:
     )
     prices: Prices | None = option(
         None,
-        "What is taken off asymmetric distances to guide a search: by default the assignment problem's prices "
-        f"up to {MOST_SOLVED:,} cities, and beyond that the minima of columns and rows.",
+        "What is taken off asymmetric distances to guide a search: by default the assignment problem's "
+        f"prices up to {MOST_SOLVED:,} cities, and beyond that the minima of columns and rows.",
     )
     structure: Literal["array", "two-level"] | None = option(
         None, f"How a tour is held; by default in two levels from {_FEWEST_IN_TWO_LEVELS:,} cities."

@@ -25,7 +25,8 @@ def alpha_lists(cities: Cities, pool: Array, count: int) -> Array:
     owners, others = (np.column_stack(ends)[ranking].ravel() for ends in ((tails, heads), (heads, tails)))
     by_owner = owners.argsort(kind="stable")
     starts = np.searchsorted(owners[by_owner], np.arange(n))
-    return others[by_owner[starts[:, None] + np.arange(min(count, pool.shape[1]))]]
+    lists: Array = others[by_owner[starts[:, None] + np.arange(count)]]
+    return lists
 
 
 @helper

@@ -74,7 +74,8 @@ def _around_points(cities: Cities, count: int) -> Lists:
 def _shaken(points: Reals) -> Reals:
     """Centred, scaled and barely moved: repeated points would make a k-d tree quadratic."""
     extent = float(np.ptp(points, axis=0).max()) or 1.0
-    return (points - points[0]) / extent + np.random.default_rng(0).random(points.shape) * 1e-14
+    shaken: Reals = (points - points[0]) / extent + np.random.default_rng(0).random(points.shape) * 1e-14
+    return shaken
 
 
 def _without_self(rows: NDArray[np.intp], found: NDArray[np.intp]) -> NDArray[np.intp]:

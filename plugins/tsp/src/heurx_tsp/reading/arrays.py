@@ -1,6 +1,6 @@
 """Cities from data in memory. Their ids are their row numbers, from 0."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -55,7 +55,11 @@ def from_distances(matrix: Reals) -> Cities:
     return Cities(name=f"{len(matrix)} cities", ids=np.arange(len(matrix)), metric="EXPLICIT", matrix=matrix)
 
 
-READERS = {"points": from_points, "distances": from_distances, "latitude_longitude": from_latitude_longitude}
+READERS: dict[str, Callable[[Reals], Cities]] = {
+    "points": from_points,
+    "distances": from_distances,
+    "latitude_longitude": from_latitude_longitude,
+}
 
 
 def _table(data: Any) -> Reals:

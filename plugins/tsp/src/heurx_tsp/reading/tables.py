@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heurx.errors import InputError
-from heurx.files import Column, Table, fold
+from heurx.files import Column, Table
 
 from ..cities import Cities
 from ..distances import Reals
@@ -18,16 +18,12 @@ LATITUDE = ("latitude", "lat")
 LONGITUDE = ("longitude", "lon", "lng", "long")
 ID = ("id", "city id", "node")
 NAME = ("name", "city", "label", "nome", "cidade")
-TOTALS = ("total", "totals", "grandtotal", "totalgeral", "sum", "soma")
 HEADINGS = (*X, *Y, *Z, *LATITUDE, *LONGITUDE, *ID, *NAME)
 
 
 def from_table(table: Table, name: str) -> Cities:
     """Cities without an id, or a name of their own, are numbered from 1."""
     check_size(len(table), table.source)
-    for column in table.columns[:2]:
-        if fold(column.cells[-1]) in TOTALS:
-            raise column.error(len(table) - 1, "this row is a total and no city", "remove it")
     flat, round_earth = table.find(*X) or table.find(*Y), table.find(*LATITUDE) or table.find(*LONGITUDE)
     if flat and round_earth:
         problem = f"{table.source} has both {flat.name!r} and {round_earth.name!r}"
@@ -70,7 +66,7 @@ def _distances(table: Table, name: str) -> Cities:
             problem = f"the row {labels.cells[index]!r} stands where the column {column.name!r} does"
             raise labels.error(index, problem, "give the rows and the columns in one order")
         if gaps := [row for row in np.flatnonzero(column.missing) if row != index]:
-            raise column.error(gaps[0], "the distance is missing", "fill in both halves of the table")
+            raise column.error(int(gaps[0]), "the distance is missing", "fill in both halves of the table")
     matrix = np.nan_to_num(np.column_stack([_within(c, MAX_MAGNITUDE, gaps=True) for c in columns]))
     ids = _labels(labels) if labels else np.array(table.names) if table.has_header else np.arange(1, n + 1)
     if len(np.unique(ids)) < n:

@@ -55,7 +55,7 @@ class TwoLevelTour(Tour):
 
     @helper(inline=False)
     def store(self, row: Array) -> None:
-        blocks, block, place = self.blocks, np.int64(0), 0
+        blocks, block, place = self.blocks, 0, 0
         forward = self.heading == FORWARD
         for _ in range(self.used):
             first, step = blocks[block, _FIRST if forward else _LAST], blocks[block, _STEP] * self.heading
