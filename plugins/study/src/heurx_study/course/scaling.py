@@ -13,12 +13,14 @@ from heurx_study.store.records import Finding, Variant
 
 _MOST_CANDIDATES = 5000
 # Annealing that calibrates itself, and then cools to its end in a few steps.
+# Where no move is uphill, it never cools; so it has a limit, far above what calibrating takes.
 _PROBE = {
     "search.initial_acceptance": 0.5,
     "search.final_temperature": 0,
     "search.iterations_per_temperature": 1,
     "cooling.rate": 0.01,
 }
+_PROBE_ITERATIONS_PER_VALUE = 1000
 
 
 class ScalingPlanner(Planner):
@@ -97,7 +99,9 @@ class ScalingPlanner(Planner):
         size, (roles, options) = self.instances.records[instance].size, self._moves[instance]
         annealing = self.design.variants[0]
         probe = attrs.evolve(annealing, roles={**annealing.roles, **roles}, options=options | _PROBE)
-        result = self.composition(instance, probe).run(max_iterations=10**12, seed=0)
+        result = self.composition(instance, probe).run(
+            max_iterations=_PROBE_ITERATIONS_PER_VALUE * (size + 200), seed=0
+        )
         temperature = result.composition["stages"][0]["search"][0]["options"]["initial_temperature"]
         return float(temperature / math.sqrt(size)) if temperature else 1.0
 
