@@ -98,6 +98,10 @@ class TspInstance(Instance):
         self.priced, self._offset = reduced(given, self._options.prices) if reducing else (self.cities, 0.0)
         self._lists = CandidateLists(self.priced, lambda: self.curve)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Compiled parts hold addresses, so another process gets the data and rebuilds the rest."""
+        return type(self), (self._given, self._options)
+
     def candidates(self, count: int = 8, incoming: bool = False, nearness: Nearness = "quadrant") -> Array:
         """For each city a row of others to join it to, nearest first; `incoming` ranks by the way back."""
         return self._lists.get(count, incoming, nearness)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heurx.errors import InputError
-from heurx.files import Column, Table
+from heurx.files import Column, Table, is_total
 
 from ..cities import Cities
 from ..distances import Reals
@@ -24,6 +24,9 @@ HEADINGS = (*X, *Y, *Z, *LATITUDE, *LONGITUDE, *ID, *NAME)
 def from_table(table: Table, name: str) -> Cities:
     """Cities without an id, or a name of their own, are numbered from 1."""
     check_size(len(table), table.source)
+    for column in table.columns[:2]:
+        if is_total(column.cells[-1]):
+            raise column.error(len(table) - 1, "this row is a total and no city", "remove it")
     flat, round_earth = table.find(*X) or table.find(*Y), table.find(*LATITUDE) or table.find(*LONGITUDE)
     if flat and round_earth:
         problem = f"{table.source} has both {flat.name!r} and {round_earth.name!r}"
