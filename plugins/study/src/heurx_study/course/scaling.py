@@ -102,6 +102,8 @@ class ScalingPlanner(Planner):
         result = self.composition(instance, probe).run(
             max_iterations=_PROBE_ITERATIONS_PER_VALUE * (size + 200), seed=0
         )
+        if result.stop_reason == "interrupted":
+            raise KeyboardInterrupt
         temperature = result.composition["stages"][0]["search"][0]["options"]["initial_temperature"]
         return float(temperature / math.sqrt(size)) if temperature else 1.0
 
