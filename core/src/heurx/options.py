@@ -53,11 +53,15 @@ class Option:
             parsed = _convert(value, self.kind)
             if all(map(self._in_range, parsed if isinstance(parsed, tuple) else [parsed])):
                 return parsed
-        except (ValueError, TypeError, KeyError, OverflowError):
+        except OverflowError:
+            raise InputError(f"option {self.name} cannot be {value!r}", "give a smaller number") from None
+        except (ValueError, TypeError, KeyError):
             pass
         raise InputError(f"option {self.name} cannot be {value!r}", f"give {self.expected()}")
 
     def _in_range(self, value: object) -> bool:
+        if isinstance(value, int) and self.maximum is self.below is None and abs(value) >= 2**63:
+            raise OverflowError("compiled code holds whole numbers in 64 bits")
         return not isinstance(value, int | float) or (
             math.isfinite(value)
             and (self.minimum is None or value >= self.minimum)

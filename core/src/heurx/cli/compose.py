@@ -14,6 +14,8 @@ from heurx.errors import InputError
 from heurx.options import configure, options_of, values_of
 from heurx.plugins import installed
 
+_CONFIG_VERSION = 1
+
 
 class _ComposeCommand(click.Command):
     """Has an option for each role that any plugin registers, and for each limit of a budget."""
@@ -80,11 +82,13 @@ def command(
 def _read_config(path: Path) -> dict[str, Any]:
     from heurx.files import read_text
 
+    text = read_text(path)
     try:
-        stored = {key.replace("-", "_"): value for key, value in tomllib.loads(read_text(path)).items()}
-    except tomllib.TOMLDecodeError as error:
+        stored = {key.replace("-", "_"): value for key, value in tomllib.loads(text).items()}
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}", "give a TOML file of roles and an [options] table") from None
-    stored.pop("format_version", None)
+    if (version := stored.pop("format_version", _CONFIG_VERSION)) != _CONFIG_VERSION:
+        raise InputError(f"{path} has format version {version!r}, not {_CONFIG_VERSION}", "upgrade heurx")
     known = {"problem", *(role.replace("-", "_") for role in installed().roles)}
     for key, value in stored.items():
         if not (isinstance(value, dict) if key == "options" else key in known and isinstance(value, str)):

@@ -10,6 +10,7 @@ import click
 
 from heurx import files
 from heurx.errors import InputError, PluginError
+from heurx.files.reading import at_home
 from heurx.plugins import installed
 
 if TYPE_CHECKING:
@@ -35,12 +36,12 @@ class Outputs:
 
     def check(self, inputs: Iterable[str | Path | None]) -> None:
         """Refuse before the run what would fail, or destroy an input, after it."""
-        taken = [Path(path).expanduser().resolve() for path in inputs if path]
+        taken = [at_home(path).resolve() for path in inputs if path]
         for path in filter(None, (self.run_file, self.solution_file, self.plot_file)):
             files.check_writable(path)
-            if path.expanduser().resolve() in taken and not path.is_char_device():
+            if at_home(path).resolve() in taken and not path.is_char_device():
                 raise InputError(f"{path} would be overwritten", "give each output a name of its own")
-            taken.append(path.expanduser().resolve())
+            taken.append(at_home(path).resolve())
         if self.plot_file:
             _plotter().check(self.plot_file)
 

@@ -37,7 +37,8 @@ class Loaded:
 
 
 def problem_named(registry: Registry, problem: Any) -> tuple[str, Any]:
-    return own_problem(problem) or named(registry, "heurx_problems", problem, (), "problem")
+    choice = problem.strip().lower() if isinstance(problem, str) else problem
+    return own_problem(problem) or named(registry, "heurx_problems", choice, (), "problem")
 
 
 def load(registry: Registry, problem: Any, source: Any, settings: dict[str, Mapping[str, Any]]) -> Loaded:
@@ -77,3 +78,5 @@ def starting_row(instance: Instance, start: Any) -> Array:
         return instance.encoding.row_from(row)
     except InputError as error:
         raise InputError(f"the start does not suit {instance.name}: {error}") from None
+    except (TypeError, OverflowError) as error:
+        raise InputError(f"the start is no solution: {error}", "give a result or a solution") from error

@@ -44,7 +44,9 @@ def replay(
         budget = Budget(**original.composition["budget"])
         stages = [_stage(stored, composition, budget, own) for stored in original.replay["stages"]]
         orders = _orders(original, composition, budget, len(stages))
-    except (KeyError, TypeError, AttributeError, IndexError) as error:
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise InputError(
             f"the run's replay data is damaged: {error!r}", "use an unedited run file"
         ) from error
@@ -69,7 +71,7 @@ def _compose_again(run: Result, folder: Path, problem: Any, source: Any, registr
         )
     if source is None and (path := run.replay["path"]):
         places = [Path(path), Path(about["source"]), folder / Path(path).name]
-        source = next((place for place in places if place.is_file()), path)
+        source = next((place for place in places if os.path.isfile(place)), path)  # noqa: PTH113
     composition = compose(
         stored["name"] if problem is None else problem,
         instance=about["source"] if source is None else source,
@@ -114,16 +116,28 @@ def _stage(stored: Mapping[str, Any], composition: Composition, budget: Budget, 
 
 
 def _orders(run: Result, composition: Composition, budget: Budget, stages: int) -> Orders:
-    start, recorded = run.replay["start"], [[Chunks(**c) for c in team] for team in run.replay["chunks"]]
-    never_begun = [Chunks(stop_tick=0, stop_reason="interrupted")] * len(recorded[0])
+    start, recorded = run.replay["start"], [list(map(_chunks, team)) for team in run.replay["chunks"]]
+    (workers,) = set(map(len, recorded))
+    if not (workers and stages >= len(recorded) and budget == budget.or_default()):
+        raise ValueError("its workers, its stages or its limits are missing")
+    never_begun = [Chunks(stop_tick=0, stop_reason="interrupted")] * workers
     orders = Orders(
         budget=budget,
         seed=run.seed,
-        workers=len(recorded[0]),
+        workers=workers,
         start=None if start is None else composition.instance.encoding.row_from(start),
         check=bool(run.replay["check"]),
     )
     return attrs.evolve(orders, recorded=recorded + [never_begun] * (stages - len(recorded)))
+
+
+def _chunks(stored: Mapping[str, Any]) -> Chunks:
+    chunks = Chunks(**stored)
+    counts = chunks.ticks + chunks.time_steps + ([] if chunks.stop_tick is None else [chunks.stop_tick])
+    are_counts = all(type(count) is int and 0 <= count < 2**63 for count in counts)
+    if not are_counts or len(chunks.ticks) != len(chunks.time_steps):
+        raise ValueError("its record of the clock is unusable")
+    return chunks
 
 
 def _require_same(original: Result, result: Result) -> None:

@@ -1,9 +1,9 @@
 """The little languages of the command line: `a:0.7,b:0.3` and `uniform:1000,seed=3`."""
 
 import math
+import os
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, TypeVar
 
 from heurx.errors import InputError, suggest
@@ -29,7 +29,7 @@ def weighted(choice: Any, role: str) -> list[tuple[Any, float]]:
         members = [(choice, 1)]
     try:
         weights = [float(weight) for _, weight in members]
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         weights = []
     if not weights or not all(0 < weight < math.inf for weight in weights):
         raise InputError(f"the {role} {choice!r} has a bad weight", "write positive ones, as in a:0.7,b:0.3")
@@ -49,7 +49,9 @@ def generator_named(source: object, generators: Mapping[str, T]) -> T | None:
 
     Generators are `@component` objects. A value without a name is for the first option.
     """
-    if not isinstance(source, str) or not (match := _GENERATOR.fullmatch(source)) or Path(source).exists():
+    if not isinstance(source, str) or not (match := _GENERATOR.fullmatch(source)):
+        return None
+    if os.path.exists(source):  # noqa: PTH110 - never raises
         return None
     name = match[1].lower()
     if name not in generators:

@@ -72,11 +72,12 @@ class Result:
     def load(cls, path: str | os.PathLike[str]) -> Self:
         text = read_text(Path(path))
         try:
-            return cls.from_dict(json.loads(text), str(path))
+            stored = json.loads(text)
         except json.JSONDecodeError as error:
             raise InputError(f"{path}, line {error.lineno}: {error.msg}", _NOT_A_RUN) from None
-        except RecursionError:
-            raise InputError(f"{path} is nested too deeply", _NOT_A_RUN) from None
+        except (ValueError, RecursionError):
+            raise InputError(f"{path} is nested too deeply, or has an endless number", _NOT_A_RUN) from None
+        return cls.from_dict(stored, str(path))
 
     @classmethod
     def from_dict(cls, stored: Any, source: str = "the run") -> Self:
@@ -93,6 +94,8 @@ class Result:
             fields["reference"] = stored["reference"] and Gap(**stored["reference"])
         except (KeyError, TypeError) as error:
             raise InputError(f"{source} is damaged: {error!r}", _NOT_A_RUN) from None
+        if type(fields["seed"]) is not int or fields["seed"] < 0:
+            raise InputError(f"{source} is damaged: its seed is {fields['seed']!r}", _NOT_A_RUN)
         return cls(**fields)
 
 

@@ -1,3 +1,4 @@
+from .layout import is_total as is_total
 from .numerals import Notation as Notation
 from .numerals import is_number as is_number
 from .reading import MAX_BYTES as MAX_BYTES

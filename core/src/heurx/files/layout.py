@@ -35,9 +35,14 @@ def locate(grid: Grid, header: bool | None, expect: Collection[str]) -> tuple[in
     return start, bool(header)
 
 
+def is_total(cell: str) -> bool:
+    """Whether a cell is what people call a row of sums, in English or Portuguese."""
+    return fold(cell) in _TOTALS
+
+
 def ends_in_totals(columns: list[list[str]], notation: Notation) -> bool:
     """Whether the last row is called a total, and holds the sum of a column too."""
-    if not any(fold(cells[-1]) in _TOTALS for cells in columns):
+    if not any(is_total(cells[-1]) for cells in columns):
         return False
     for cells in columns:
         *terms, total = (float(notation.plain(cell) or 0) for cell in cells)

@@ -21,6 +21,8 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
     """The content of a file, decompressed if it is gzipped."""
+    if "\0" in os.fspath(path):
+        raise InputError(f"{os.fspath(path)!r} cannot be a file's name", "give the path of a readable file")
     blocks: list[bytes] = []
     try:
         with at_home(path).open("rb") as file:

@@ -50,18 +50,23 @@ class Registry:
     """All that a set of entry points registers."""
 
     def __init__(self, entry_points: Iterable[metadata.EntryPoint]) -> None:
+        self._entry_points = list(entry_points)
         self.plugins: list[Plugin] = []
         self.roles: dict[str, Role] = {}
         self.hooks: dict[str, list[Registered]] = defaultdict(list)
         self.manager = pluggy.PluginManager("heurx")
         self.manager.add_hookspecs(hookspecs)
-        for entry_point in sorted(entry_points, key=lambda point: (point.name != "core", point.name)):
+        for entry_point in sorted(self._entry_points, key=lambda point: (point.name != "core", point.name)):
             self._import(entry_point)
         # A plugin may implement another's hooks, so all specifications come before any registration.
         for plugin in self.plugins:
             if plugin.error is None:
                 with _isolated(plugin):
                     self._register(plugin)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Modules cannot be pickled, so a process that is sent a composition loads the plugins itself."""
+        return (installed, ()) if self is installed() else (Registry, (self._entry_points,))
 
     def entries(self, hook: str, fits: Sequence[str] | None = None) -> list[Registered]:
         """A hook's entries; with `fits`, those that suit one of these problems or encodings."""

@@ -1,11 +1,12 @@
 """Items from a table with named columns."""
 
 import re
+from collections.abc import Callable
 
 import attrs
 
 from heurx.errors import InputError
-from heurx.files import Column, Table, fold, is_number
+from heurx.files import Column, Table, fold, is_number, is_total
 
 from .block import Block
 
@@ -18,7 +19,6 @@ _PROFIT = re.compile(f"{'|'.join(_PROFITS)}|[pv]$")
 _WEIGHT = re.compile(rf"{'|'.join(_WEIGHTS)}|w\d*$")
 _CAPACITY = re.compile("capacit|capacidade")
 _COPIES = re.compile("(quantity|qty|copies|quantidade|qtde?)$")
-_TOTAL = re.compile("(total|sum|soma)$")
 
 
 def is_heading(line: str) -> bool:
@@ -70,15 +70,18 @@ def _weights(table: Table, profits: Column) -> list[Column]:
 def _split_rows(table: Table, profits: Column) -> tuple[list[int], list[int]]:
     """The rows of items, and any row of capacities: the first or the last, with that word and no profit."""
 
-    def says(row: int, word: re.Pattern[str]) -> bool:
-        return any(word.match(fold(column.cells[row])) for column in table.columns)
+    def says(row: int, is_word: Callable[[str], object]) -> bool:
+        return any(is_word(fold(column.cells[row])) for column in table.columns)
 
     last = len(table) - 1
     capacity = [
-        row for row in sorted({0, last}) if says(row, _CAPACITY) and not is_number(profits.cells[row])
+        row for row in sorted({0, last}) if says(row, _CAPACITY.match) and not is_number(profits.cells[row])
     ]
+    if says(last, is_total):
+        problem = "this row is called a total, but is not the sum of the others"
+        raise profits.error(last, problem, "remove it, or rename it if it is an item")
     # The table reader leaves out a row of totals only where it is the last.
-    others = {*capacity, last - 1} if last in capacity and says(last - 1, _TOTAL) else set(capacity)
+    others = {*capacity, last - 1} if last in capacity and says(last - 1, is_total) else set(capacity)
     return [row for row in range(len(table)) if row not in others], capacity
 
 

@@ -64,7 +64,7 @@ def _read(item: "Path | heurx.Result") -> _Run:
                 "size": instance["size"],
             },
         )
-    except (KeyError, TypeError, AttributeError, IndexError) as error:
+    except (KeyError, TypeError, AttributeError, IndexError, OverflowError) as error:
         raise InputError(f"{item} is damaged: {error!r}", "give a file that `heurx compose` wrote") from None
 
 
