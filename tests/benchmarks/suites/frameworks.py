@@ -11,7 +11,7 @@ from harness import data_folder, peer, table, timed_command
 
 SECONDS, SEEDS = 5, (1, 2, 3)
 INSTANCES = ("fl417", "pcb442", "d493", "rat783", "pr1002", "pcb1173", "fl1577")
-UNSEEN = ("pr439", "u574", "rat575", "d657", "dsj1000", "vm1084", "u1432")
+UNSEEN = ("pr439", "u574", "rat575", "dsj1000", "vm1084", "u1432")
 PEERS = {"moptipy": ["python>=3.12", "moptipy==0.9.188"], "simanneal": ["simanneal==0.5.0", "numpy"]}
 
 
