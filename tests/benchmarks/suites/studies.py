@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import tomli_w
-from harness import table, timed_command
 
 import heurx
 import heurx_study
+from harness import table, timed_command
 
 TINY = {"max_evaluations": 100}
 
