@@ -6,11 +6,11 @@ import random
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from support import Assignment, AssignmentInstance
 
 import heurx
 from heurx import Array, compiled
 from heurx.cli.main import heurx as command
+from support import Assignment, AssignmentInstance
 
 
 @compiled

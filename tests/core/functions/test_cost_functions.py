@@ -173,6 +173,14 @@ def test_a_delta_replaces_evaluations_without_changing_the_answer(solve, violati
     assert result.objective == best and len(cost.values) < (300 if violation else 5)
 
 
+def test_a_marked_delta_compiles_beside_a_plain_cost_and_violation():
+    best = min(placed(np.array(p)) for p in itertools.permutations(range(6)) if p[0] < p[1])
+    extras = {"deltas": {"swap": heurx.helper(traded)}, "violation": lambda x: x[0] - x[1]}
+    assert (
+        heurx.minimize(placed, Permutation(6), "sa", **extras, max_evaluations=3000, seed=1).objective == best
+    )
+
+
 def test_a_delta_cannot_change_the_solution():
     with pytest.raises(ValueError, match="read-only"), heurx.interpreted():
         heurx.minimize(placed, Permutation(6), deltas={"swap": lambda x, a, b: x.fill(0)}, max_evaluations=9)

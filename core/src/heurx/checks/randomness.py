@@ -43,6 +43,8 @@ def seeding(bench: Bench) -> None:
     subject, twin = bench.subject, bench.twin()
     method, draw, count = _DRAWS[subject.composition.registry.roles[subject.role].hook]
     bench.start()
+    # A construction may learn as it goes, so the twin's must have been called as often.
+    twin.constructed()
     twin.start(bench.row())
     twin.rng.state = state = bench.rng.state
     seen = set()

@@ -56,7 +56,8 @@ def subjects_of(composition: Composition) -> list[Subject]:
 
 
 def _own_components(composition: Composition, plain: Stage) -> Iterator[tuple[str, Any]]:
-    registry, roles = composition.registry, {}
+    registry = composition.registry
+    roles: dict[str, str] = {}
     for role in ("construction", "neighbourhood"):
         yield from ((role, choice.component) for choice in plain.roles[role])
     for role, about in registry.roles.items():

@@ -1,6 +1,6 @@
 """The encodings of core."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
 
 import attrs
@@ -116,7 +116,7 @@ class Reals(Encoding):
         dtype: npt.DTypeLike = np.float64,
     ) -> None:
         lows, highs = _numbers(low, "low"), _numbers(high, "high")
-        if np.ndim(size) or (size is None and lows.ndim == highs.ndim == 0):
+        if isinstance(size, Iterable) or (size is None and lows.ndim == highs.ndim == 0):
             raise InputError(
                 f"the size of Reals cannot be {size!r:.60}",
                 "write Reals(3, -5, 5), or Reals(low=[0, 10], high=[1, 20])",
@@ -135,7 +135,7 @@ class Reals(Encoding):
         return f"Reals({self.size}, {low}, {high})"
 
     def row(self) -> Array:
-        return np.clip(0, self.low, self.high).astype(self.dtype)
+        return np.array(np.clip(0, self.low, self.high), self.dtype)
 
     def fault(self, row: Array) -> str | None:
         for index in np.flatnonzero(~(np.isfinite(row) & (row >= self.low) & (row <= self.high))):
@@ -145,7 +145,7 @@ class Reals(Encoding):
     def widths(self) -> Array:
         """The distance between each value's bounds; 1 where there is none to go by."""
         with np.errstate(over="ignore"):
-            return np.nan_to_num(self.high - self.low, posinf=1.0)
+            return np.asarray(np.nan_to_num(self.high - self.low, posinf=1.0))
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
         return {"construction": "random", "neighbourhood": "step,direction", "crossover": "blend"}

@@ -10,6 +10,7 @@ import numpy as np
 from heurx.compiler import Array, compiled, copy_into, helper, in_python
 from heurx.compiler.routines import Routine
 from heurx.errors import InputError
+from heurx.functions.arguments import reads_only_items
 from heurx.protocols.neighbourhood import Move
 
 Function = Callable[..., Any]
@@ -30,10 +31,11 @@ class Delta(Protocol):
         """The function's value for the current solution and the numbers of a move."""
 
 
-def measure(function: Function, values: Array, as_list: bool) -> Measure:
+def measure(function: Function, values: Array, as_list: bool | None) -> Measure:
     """The function gets a copy of `values`, which it may change."""
     if routine := _marked(function):
         return _compiled_measure(routine)(values, values.copy())  # type: ignore[no-any-return]
+    as_list = reads_only_items(function) if as_list is None else as_list
     return _PythonMeasure(function, values.tolist if as_list else values.copy)
 
 
@@ -82,11 +84,11 @@ class _PythonMeasure:
 class _PythonDelta:
     name: str
     function: Function
-    view: Array
+    values: Array
 
     @in_python
     def of(self, move: Move) -> float:
-        return number_from(self.function, self.function(self.view, *move))
+        return number_from(self.function, self.function(self.values, *move))
 
 
 def _marked(function: Function) -> Routine | None:
@@ -136,9 +138,9 @@ def _compiled_delta(function: Routine) -> Any:
     @compiled
     class CompiledDelta:
         name: str
-        view: Array
+        values: Array
 
         def of(self, move: Move) -> float:
-            return float(function(self.view, *move))
+            return float(function(self.values, *move))
 
     return CompiledDelta

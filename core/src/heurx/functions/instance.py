@@ -39,7 +39,8 @@ class CostFunction(Instance, OwnPricing):
 
     `violation(x)` is how far `x` is from feasible; zero or less means that it is. `deltas` maps names of
     neighbourhoods to functions `(x, *move)` that give the change in `cost`. With `as_list`, plain Python
-    `cost` and `violation` get a list, which is quicker to loop over.
+    `cost` and `violation` get a list, which is quicker to loop over; by default they do if their source
+    shows that they only read its items.
     """
 
     assessing_evaluates = True
@@ -52,7 +53,7 @@ class CostFunction(Instance, OwnPricing):
         maximize: bool = False,
         violation: Function | None = None,
         deltas: Mapping[str, Function] | None = None,
-        as_list: bool = False,
+        as_list: bool | None = None,
         name: str | None = None,
     ) -> None:
         self.cost, self.encoding, self.maximize, self.violation = cost, encoding, maximize, violation

@@ -22,7 +22,7 @@ def minimize(
     *,
     violation: Function | None = None,
     deltas: Mapping[str, Function] | None = None,
-    as_list: bool = False,
+    as_list: bool | None = None,
     **settings: Any,
 ) -> Result:
     """Search for the solution of least cost. The functions are those of `CostFunction`.
@@ -41,7 +41,7 @@ def maximize(
     *,
     violation: Function | None = None,
     deltas: Mapping[str, Function] | None = None,
-    as_list: bool = False,
+    as_list: bool | None = None,
     **settings: Any,
 ) -> Result:
     """As `minimize`, for the greatest objective. A delta is the change in that objective."""

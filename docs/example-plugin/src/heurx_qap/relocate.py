@@ -30,7 +30,7 @@ class _Relocations(heurx.Neighbourhood):
         return self.tour.size()
 
     def moves_at(self, site: int) -> int:
-        return 2 * self.near.shape[1]
+        return 2 * int(self.near.shape[1])
 
     def move_at(self, site: int, index: int) -> Relocation:
         other = int(self.near[site, index // 2]) if self.near.shape[1] else site

@@ -31,7 +31,7 @@ class _Swaps(heurx.Swaps):
         (r, s), a, b, table = move, self.layout.flows, self.layout.distances, self.table
         u, v = self.values[r], self.values[s]
         between = (a[r, r] + a[s, s] - a[r, s] - a[s, r]) * (b[u, u] + b[v, v] - b[u, v] - b[v, u])
-        return table[r, v] + table[s, u] - table[r, u] - table[s, v] + between
+        return float(table[r, v] + table[s, u] - table[r, u] - table[s, v] + between)
 
     def apply(self, move: tuple[int, int]) -> None:
         (r, s), a, b, back = move, self.layout.flows, self.layout.distances, self.inbound
