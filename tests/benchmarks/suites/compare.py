@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 
 import numpy as np
-from harness import table, timed_command
 
 import heurx_stats
+from harness import table, timed_command
 
 SIZES = [(15, 3, 1), (200, 10, 50), (50_000, 4, 1), (30, 100, 10), (1000, 20, 50)]
 TRIALS = 4000

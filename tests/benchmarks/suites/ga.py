@@ -2,9 +2,8 @@
 
 from statistics import mean
 
-from harness import data_folder, peer, table
-
 import heurx
+from harness import data_folder, peer, table
 
 DEAP = ["deap==1.4.4"]
 SEEDS = (1, 2, 3)

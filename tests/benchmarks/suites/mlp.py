@@ -6,11 +6,11 @@ import time
 from pathlib import Path
 
 import numpy as np
-from harness import data_folder, peer, table, timed_command
 from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.neural_network import MLPClassifier
 
 import heurx
+from harness import data_folder, peer, table, timed_command
 from heurx_mlp_training import MlpTraining
 
 MLROSE = ["mlrose-ky==1.1.6"]

@@ -4,8 +4,8 @@ import tempfile
 from pathlib import Path
 
 import attrs
-from harness import table, timed_command
 
+from harness import table, timed_command
 from heurx_study import run_study
 from heurx_study.store.blocks import Block, Cell
 from heurx_study.store.packing import success

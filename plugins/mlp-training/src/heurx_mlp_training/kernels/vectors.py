@@ -8,7 +8,7 @@ LINEAR, RELU, TANH, SIGMOID, STEP = range(5)
 FUNCTIONS = {"linear": LINEAR, "relu": RELU, "tanh": TANH, "sigmoid": SIGMOID, "step": STEP}
 ZERO, ONE, TWO = np.float32(0), np.float32(1), np.float32(2)
 
-_LOG2_E = np.float32(np.log2(np.e))
+_LOG2_E = np.float32(1 / np.log(2))
 _LARGEST_POWER = np.float32(60)
 # A least-squares fit of (2 ** x - 1) / x on [0, 1].
 _C1, _C2, _C3, _C4, _C5 = np.array([0.69315308, 0.24015361, 0.05582631, 0.00898934, 0.00187758], np.float32)
