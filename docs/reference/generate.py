@@ -32,9 +32,9 @@ def pages() -> dict[str, str]:
 def hooks(registry):
     yield "# Hooks"
     yield (
-        "A plugin implements a hook as a function of that name, marked `@heurx.plugins.hookimpl`, in the module of "
-        "its entry point: see [Writing plugins](../plugins.md#registering). For a hook of a distribution that may "
-        "not be installed, write `@hookimpl(optionalhook=True)`."
+        "A plugin implements a hook as a function of that name, marked `@heurx.plugins.hookimpl`, in the "
+        "module of its entry point: see [Writing plugins](../plugins.md#registering). For a hook of a "
+        "distribution that may not be installed, write `@hookimpl(optionalhook=True)`."
     )
     for name, hook in sorted(vars(registry.manager.hook).items()):
         if hook.has_spec():
@@ -78,7 +78,7 @@ def components(registry):
 
 def parts():
     yield "# Parts"
-    yield "The methods of each role, and what parts may call. [Writing plugins](../plugins.md) says which are needed."
+    yield "The methods of each role. [Writing plugins](../plugins.md) says which are needed."
     for name in PARTS:
         cls = getattr(heurx, name)
         yield f"## {name}"

@@ -1,4 +1,4 @@
-"""Every search that is registered, with its defaults, on every problem and on a bare function of each encoding."""
+"""Every registered search, with its defaults, on every problem and on a function of each encoding."""
 
 import itertools
 from functools import cache

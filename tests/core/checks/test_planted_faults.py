@@ -248,9 +248,26 @@ class Caches(AssignmentInstance):
         }
 
 
+class Misspelt(AssignmentInstance):
+    maximise = True
+
+
+class MisspeltDefault(AssignmentInstance):
+    def defaults(self, search, budget):
+        return {"sa.coolin_range": 5}
+
+
+class MovesACopy(AssignmentInstance):
+    def defaults(self, search, budget):
+        return {"neighbourhood": component(lambda scene: Sound(scene.solution.values.copy(), self.costs))}
+
+
 @pytest.mark.parametrize(
     ("instance", "blame"),
     [
+        (Misspelt, "call it 'maximize'"),
+        (MisspeltDefault, "did you mean 'cooling_range'"),
+        (MovesACopy, "Sound.apply left the solution as it was"),
         (SharedCopy, "SharedCopy.solution gave two solutions that share their values"),
         (MaximisesItsCost, "Assignment.evaluate implies the objective -"),
         (SharesSnapshots, "AliasedSnapshots.snapshot did not bring back"),

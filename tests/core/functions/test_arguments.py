@@ -19,7 +19,7 @@ def tour(order):
 def rebinds_its_counter(x):
     for i in range(1):
         i = PLACES
-        return x[i][0]
+    return x[i][0]
 
 
 def aliases(x):

@@ -2,12 +2,35 @@
 
 import json
 import math
+import tempfile
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from heurx.checks.bench import Bench, broken, shown, trials
+from heurx.checks.bench import Bench, Inapplicable, broken, shown, trials
 
 _ROWS = 10
+
+
+def greedy_scores(bench: Bench) -> None:
+    scores: Any = bench.instance.greedy_scores(bench.scene)
+    if scores is None:
+        raise Inapplicable("it has none")
+    row, size = bench.constructed(), bench.instance.encoding.size
+    elements, values = np.zeros(size, np.int64), np.zeros(size)
+    for _ in trials(5):
+        scores.begin(row, bench.rng)
+        for _ in range(size * size + 100):
+            count = scores.candidates(row, elements, values)
+            if count is None or not 0 <= count <= size:
+                raise broken(scores, "candidates", f"returned {count}", "return how many it listed")
+            if count == 0:
+                break
+            scores.add(row, int(elements[bench.rng.below(count)]))
+        else:
+            raise broken(scores, "candidates", "never returned 0", "return 0 once the row is complete")
+        bench.require_valid(row, scores, "add")
 
 
 def evaluation(bench: Bench) -> None:
@@ -27,12 +50,18 @@ def evaluation(bench: Bench) -> None:
         if not (bench.agree(cost, again) or (cost == math.inf and math.isnan(again))):
             problem = f"gave {shown(cost)} and then {shown(again)} for the same solution"
             raise broken(solution, "evaluate", problem, "make it depend on `values` alone", solution=row)
+        if not (feasible or solution.may_violate()):
+            problem = f"is False, but a solution has a violation of {shown(solution.violation)}"
+            raise broken(solution, "may_violate", problem, "return True, or repair it", solution=row)
         if feasible and math.isfinite(cost):
             _require_same_verdict(bench, row, -objective if instance.maximize else objective)
 
 
 def storage(bench: Bench) -> None:
     solution, other = bench.solution, bench.twin()
+    solution.load(bench.constructed())
+    if solution.evaluate() is None:
+        raise broken(solution, "evaluate", "returned None", "return the cost")
     if solution is other.solution or np.shares_memory(solution.values, other.solution.values):
         problem = "gave two solutions that share their values"
         raise broken(bench.instance, "solution", problem, "allocate new arrays in every call")
@@ -75,6 +104,22 @@ def export(bench: Bench) -> None:
     if not bench.agree(cost, bench.solution.cost):
         problem = "gave another solution than the one exported"
         raise broken(instance, "parse", problem, "make it the reverse of `export`", solution=row)
+
+
+def solution_files(bench: Bench) -> None:
+    instance = bench.instance
+    bench.start()
+    row, cost = bench.row(), bench.solution.cost
+    fix = "make it the reverse of `write_solution`"
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            instance.write_solution(row, Path(folder, "solution"))
+            bench.start(instance.encoding.row_from(instance.read_solution(Path(folder, "solution"))))
+        except ValueError as error:
+            problem = f"refused a saved solution: {str(error).splitlines()[0]}"
+            raise broken(instance, "read_solution", problem, fix, solution=row) from None
+    if not bench.agree(cost, bench.solution.cost):
+        raise broken(instance, "read_solution", "gave another solution than was saved", fix, solution=row)
 
 
 def _require_same_verdict(bench: Bench, row: np.ndarray, objective: float) -> None:

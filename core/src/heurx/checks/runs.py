@@ -13,7 +13,7 @@ from heurx.compiler.routines import Routine
 from heurx.engine.budget import Budget
 from heurx.engine.conductor import Orders
 from heurx.engine.result import Result
-from heurx.errors import CompileError, ContractError, PythonSpeedWarning
+from heurx.errors import CompileError, ContractError
 from heurx.protocols.problem import Instance
 
 _SHORT = Budget(max_evaluations=300, max_iterations=300)
@@ -58,7 +58,8 @@ def _speed(subject: Subject, seed: int) -> str:
 
 def _run(subject: Subject, budget: Budget, seed: int) -> Result:
     orders = Orders(budget=budget, seed=seed, workers=1, start=None, check=False)
-    with warnings.catch_warnings(action="ignore", category=PythonSpeedWarning):
+    # What a run would warn of, the checks report.
+    with warnings.catch_warnings(action="ignore"):
         return subject.composition.perform([subject.stage], orders, None)
 
 

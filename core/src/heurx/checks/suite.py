@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from heurx.checks import neighbourhoods, operators, problems, runs, transfers, walks
+from heurx.checks import neighbourhoods, operators, problems, runs, spelling, transfers, walks
 from heurx.checks.bench import Bench, Inapplicable, shown
 from heurx.checks.randomness import seeding
 from heurx.checks.subjects import Subject, subjects_of
@@ -25,6 +25,9 @@ _ON_THE_BENCH: Mapping[str, Mapping[str, Callable[[Bench], None]]] = {
         "solutions load, store and share nothing": problems.storage,
         "evaluate is repeatable and agrees with assess": problems.evaluation,
         "parse reverses export": problems.export,
+        "solution files are read back": problems.solution_files,
+        "greedy scores build valid solutions": problems.greedy_scores,
+        "no attribute or default is misspelt": spelling.names,
     },
     "heurx_neighbourhoods": {
         "the seed fixes the moves": seeding,

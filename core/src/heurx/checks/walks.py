@@ -9,6 +9,7 @@ import numpy as np
 from heurx.checks.bench import Bench, broken, shown, trials
 from heurx.compiler import Array
 from heurx.protocols.neighbourhood import Move
+from heurx.protocols.solution import Solution
 
 _MOVES, _MOVES_PER_START = 400, 50
 
@@ -130,6 +131,9 @@ def _wrong_delta(bench: Bench, witness: Bench, priced: Priced, after: float, tri
         f"{shown(priced.delta)} against a true change of {shown(actual)} "
         f"(the cost went from {shown(priced.cost)} to {shown(after)})"
     )
+    if np.array_equal(bench.row(), priced.row):
+        fix = "change `scene.solution.values` itself, not a copy of it"
+        return broken(bench.part, "apply", f"left the solution as it was: {facts}", fix, **case)
     witness.start(priced.row)
     afresh = float(witness.part.delta(priced.move))
     witness.part.apply(priced.move)
@@ -137,6 +141,8 @@ def _wrong_delta(bench: Bench, witness: Bench, priced: Priced, after: float, tri
     if not bench.agree(afresh, witness.solution.cost - priced.cost, scale):
         sign = ": the sign is wrong" * bench.agree(priced.delta, -actual, scale)
         fix = "return the cost after `apply` minus the cost before"
+        if type(bench.solution).refresh is Solution.refresh and not sign:
+            fix += "; if it reads a cache, give the solution a `refresh` that fills it"
         return broken(bench.part, "delta", f"reported {facts}{sign}", fix, **case)
     if trial == "deferred" and bench.agree(afresh, priced.delta, scale):
         problem = f"made another move than the one given, after a second was priced: {facts}"

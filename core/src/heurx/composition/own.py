@@ -5,6 +5,7 @@ import inspect
 import re
 import sys
 import traceback
+from abc import ABCMeta
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -75,7 +76,9 @@ def _as_problem(found: Any, label: str) -> Any:
 
 
 def _is_own(value: object, module: ModuleType) -> bool:
-    return isinstance(value, Instance) or getattr(value, "__module__", None) == module.__name__
+    loads = inspect.isfunction(value) or hasattr(value, "load") or isinstance(value, ABCMeta)
+    defined_there = getattr(value, "__module__", None) == module.__name__
+    return isinstance(value, Instance) or (loads and defined_there and not hasattr(value, "part_class"))
 
 
 def _imported(path: Path) -> ModuleType:

@@ -6,6 +6,7 @@ from typing import Any
 from heurx.engine.budget import Budget
 
 _EVALUATIONS_PER_SECOND = 200_000
+_BITS_ALWAYS_SCANNED = 100
 
 
 def for_permutations(size: int, budget: Budget) -> dict[str, Any]:
@@ -13,7 +14,7 @@ def for_permutations(size: int, budget: Budget) -> dict[str, Any]:
         # Of the moves of an item, only a few are ever good, however many there are.
         "sa.initial_acceptance": min(0.3, max(0.01, 2.5 / max(1, size))),
         "sa.cooling_range": max(15.0, size / 5),
-        "tabu.samples": _samples(size**2 / 3, budget),
+        "tabu.samples": _samples(size**2 / 3, size, budget),
     }
 
 
@@ -21,7 +22,7 @@ def for_labels(size: int, count: int, budget: Budget) -> dict[str, Any]:
     return {
         "sa.initial_acceptance": max(0.01, 0.4 / count),
         "sa.cooling_range": max(30.0, size / 5),
-        "tabu.samples": _samples(size * (count - 1) / 3, budget),
+        "tabu.samples": _samples(size * (count - 1) / 3, size, budget),
         "attributes.tenure_scale": 0.5,
     }
 
@@ -37,6 +38,13 @@ def for_reals(size: int, budget: Budget) -> dict[str, Any]:
     }
 
 
-def _samples(most: float, budget: Budget) -> int:
-    """A full scan of fully evaluated moves would leave tabu search few iterations."""
-    return max(3, round(min(most, math.sqrt(budget.evaluations(_EVALUATIONS_PER_SECOND)) / 2)))
+def bit_moves(search: str, size: int, budget: Budget) -> str:
+    """A descent lists every exchange, so it does without them unless the budget has room for many scans."""
+    too_many = 5 * size**2 > budget.evaluations(_EVALUATIONS_PER_SECOND) and size > _BITS_ALWAYS_SCANNED
+    return "flip" if search in ("ils", "grasp") and too_many else "flip:0.7,exchange:0.3"
+
+
+def _samples(most: float, size: int, budget: Budget) -> int:
+    """A full scan would leave tabu search few iterations, and it needs a couple for each value."""
+    evaluations = budget.evaluations(_EVALUATIONS_PER_SECOND)
+    return max(3, round(min(most, math.sqrt(evaluations) / 2, evaluations / (2 * max(1, size)))))

@@ -74,7 +74,8 @@ class Bits(Encoding):
         return f"{wrong[0]} is not 0 or 1" if len(wrong) else None
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        return {"construction": "random", "neighbourhood": "flip:0.7,exchange:0.3", "crossover": "uniform"}
+        moves = presets.bit_moves(search, self.size, budget)
+        return {"construction": "random", "neighbourhood": moves, "crossover": "uniform"}
 
     def presets(self, budget: Budget) -> Mapping[str, Any]:
         return presets.for_labels(self.size, 2, budget)

@@ -83,7 +83,8 @@ class CostFunction(Instance, OwnPricing):
         )
 
     def recommendations(self, budget: Budget) -> Sequence[str]:
-        return ["ils", "tabu", "sa"] if self.encoding.name == "reals" else ["sa", "tabu", "ils"]
+        for_reals = ["sa:0.5,ils:0.5"] if self.encoding.name == "reals" else []
+        return [*for_reals, "sa", "tabu", "ils"]
 
     def checksum(self) -> str:
         """Covers the functions' own code, but not the data that they use."""

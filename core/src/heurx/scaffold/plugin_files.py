@@ -14,6 +14,12 @@ from heurx.plugins.bundled import folder_of
 
 _NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 _LONGEST_NAME = 40
+_OWN_NEIGHBOURHOOD = """
+
+@hookimpl
+def heurx_neighbourhoods() -> list[Entry]:
+    return [Entry("swap", "$package.problem:${Class}Swap", "Two workers trade tasks.", fits="$name")]
+"""
 
 
 @attrs.frozen
@@ -52,6 +58,7 @@ def write_plugin(name: str, role: str, directory: Path | None) -> list[Path]:
     hook = "heurx_problems" if role == "problem" else installed().roles[role].hook
     _require_free(name, hook, KINDS[role])
     words = _words(name, hook, KINDS[role])
+    words["more"] = Template(_OWN_NEIGHBOURHOOD).substitute(words) if role == "problem" else ""
     folder = Path(words["distribution"]) if directory is None else directory.expanduser()
     package = f"src/{words['package']}"
     templates = {

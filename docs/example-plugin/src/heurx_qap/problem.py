@@ -22,7 +22,7 @@ class Qap:
             matrices = _read_qaplib(source) if isinstance(source, str) else np.array(source, np.float64)
             if matrices.shape != (2, *matrices.shape[-1:] * 2) or not matrices.size:
                 raise ValueError(f"the data has the shape {matrices.shape}")
-            if not np.abs(matrices[0]).sum() * np.abs(matrices[1]).max() < 2**50:
+            if not np.abs(matrices).max() < 2**50 or abs(matrices[0]).sum() * abs(matrices[1]).max() > 2**50:
                 raise ValueError("a number is not finite, or too large for exact sums")
         except heurx.InputError:
             raise
