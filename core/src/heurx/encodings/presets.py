@@ -14,15 +14,17 @@ def for_permutations(size: int, budget: Budget) -> dict[str, Any]:
         # Of the moves of an item, only a few are ever good, however many there are.
         "sa.initial_acceptance": min(0.3, max(0.01, 2.5 / max(1, size))),
         "sa.cooling_range": max(15.0, size / 5),
-        "tabu.samples": _samples(size**2 / 3, size, budget),
+        "tabu.samples": _samples(size**2 / 3, budget),
     }
 
 
 def for_labels(size: int, count: int, budget: Budget) -> dict[str, Any]:
+    # Samples that leave tabu search two iterations for each value.
+    two_for_each = budget.evaluations(_EVALUATIONS_PER_SECOND) / (2 * max(1, size))
     return {
         "sa.initial_acceptance": max(0.01, 0.4 / count),
         "sa.cooling_range": max(30.0, size / 5),
-        "tabu.samples": _samples(size * (count - 1) / 3, size, budget),
+        "tabu.samples": _samples(min(size * (count - 1) / 3, two_for_each), budget),
         "attributes.tenure_scale": 0.5,
     }
 
@@ -44,7 +46,7 @@ def bit_moves(search: str, size: int, budget: Budget) -> str:
     return "flip" if search in ("ils", "grasp") and too_many else "flip:0.7,exchange:0.3"
 
 
-def _samples(most: float, size: int, budget: Budget) -> int:
-    """A full scan would leave tabu search few iterations, and it needs a couple for each value."""
+def _samples(most: float, budget: Budget) -> int:
+    """A full scan would leave tabu search few iterations."""
     evaluations = budget.evaluations(_EVALUATIONS_PER_SECOND)
-    return max(3, round(min(most, math.sqrt(evaluations) / 2, evaluations / (2 * max(1, size)))))
+    return max(3, round(min(most, math.sqrt(evaluations) / 2)))
