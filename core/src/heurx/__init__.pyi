@@ -8,6 +8,7 @@ from .compiler import in_python as in_python
 from .compiler import interpreted as interpreted
 from .compiler import overhead as overhead
 from .compiler import present as present
+from .compiler import signed as signed
 from .compiler import state as state
 from .composition.composition import Composition as Composition
 from .composition.composition import compose as compose

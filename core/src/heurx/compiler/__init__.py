@@ -3,7 +3,7 @@
 Only `backend` touches numba, and it is imported when something first runs compiled.
 """
 
-from heurx.compiler.idioms import Array, copy_into, present
+from heurx.compiler.idioms import Array, copy_into, present, signed
 from heurx.compiler.overhead import overhead
 from heurx.compiler.parts import Volatile, compiled, python_parts, state
 from heurx.compiler.routines import helper, in_python, interpreted
@@ -19,5 +19,6 @@ __all__ = [
     "overhead",
     "present",
     "python_parts",
+    "signed",
     "state",
 ]

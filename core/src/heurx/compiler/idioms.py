@@ -2,6 +2,7 @@
 
 from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
 import numpy.typing as npt
 
 from heurx.compiler.routines import helper
@@ -14,6 +15,12 @@ def present(value: T | None) -> T:
     """A value that is known not to be None, with that knowledge in its compiled type."""
     assert value is not None
     return value
+
+
+@helper
+def signed(value: Any) -> int:
+    """An unsigned number as an ordinary integer. Compiled code can make a float of the two, if they mix."""
+    return int(np.int64(value))
 
 
 @helper

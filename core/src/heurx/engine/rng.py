@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from heurx.compiler import Array, compiled
+from heurx.compiler import Array, compiled, signed
 
 
 @compiled
@@ -21,7 +21,7 @@ class Rng:
 
     def below(self, limit: int) -> int:
         """An integer from 0 to `limit` - 1, for a limit of at most 2**32."""
-        return int(np.int64(((self.bits() >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32)))
+        return signed(((self.bits() >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
 
     def unit(self) -> float:
         """A number from 0 up to, but not including, 1."""

@@ -14,7 +14,7 @@ def number(value: float | None, digits: int = 3) -> str:
         return "-"
     if math.isinf(value):
         return "∞" if value > 0 else "-∞"
-    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e16 else f"{value + 0:,.{digits}g}"
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e16 else f"{value:z,.{digits}g}"
 
 
 def objective(value: float | None) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from heurx import Array, compiled, helper
+from heurx import Array, compiled, helper, signed
 
 _LARGEST_MATRIX = 1 << 18
 _BUCKET = 4
@@ -13,7 +13,7 @@ def scrambled(key: int) -> int:
     """A non-negative integer that looks random, but is fixed by `key`."""
     mixed = (np.uint64(key) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
-    return int(np.int64((mixed ^ (mixed >> np.uint64(32))) >> np.uint64(1)))
+    return signed((mixed ^ (mixed >> np.uint64(32))) >> np.uint64(1))
 
 
 @compiled

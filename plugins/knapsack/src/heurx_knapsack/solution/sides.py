@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from heurx import Array, Rng, compiled
+from heurx import Array, Rng, compiled, signed
 
 OUT, IN = 0, 1
 
@@ -19,7 +19,7 @@ class Sides:
         return int(self.counts[side])
 
     def item(self, side: int, place: int) -> int:
-        return int(np.int64(self.members[side, place]))
+        return signed(self.members[side, place])
 
     def size(self) -> int:
         return self.count(OUT) + self.count(IN)

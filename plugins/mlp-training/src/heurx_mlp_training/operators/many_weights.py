@@ -2,7 +2,19 @@
 
 import numpy as np
 
-from heurx import Array, Neighbourhood, Rng, Scene, compiled, component, helper, in_python, option, state
+from heurx import (
+    Array,
+    Neighbourhood,
+    Rng,
+    Scene,
+    compiled,
+    component,
+    helper,
+    in_python,
+    option,
+    signed,
+    state,
+)
 from heurx_mlp_training.operators.steps import STEP_HELP, SUCCESS_HELP, StepSizes, direction, step_sizes
 from heurx_mlp_training.solution import NetworkSolution
 
@@ -50,7 +62,7 @@ class _GroupMoves(Neighbourhood):
 
     def random_move(self, rng: Rng) -> GroupMove:
         group = rng.below(len(self.bounds) - 1)
-        return group, self.sizes.draw(group), int(np.int64(rng.bits() >> np.uint64(1)))
+        return group, self.sizes.draw(group), signed(rng.bits() >> np.uint64(1))
 
     def delta(self, move: GroupMove) -> float:
         delta = self.solution.price(self.bounds[move[0]], self.steps[: self.spell_out(move)])

@@ -75,10 +75,10 @@ def _pair(pair: Pair, c: "Comparison") -> str:
         return f"{pair.a} and {pair.b} are not separated ({p_text(pair.p_adjusted)})."
     worse, sign = (pair.b, -1) if pair.better == pair.a else (pair.a, 1)
     effect, sign = pair.effect, sign * c.scores.direction
-    size = f"{sign * effect.estimate + 0:.3g}{' percentage points of gap' if c.scores.reference else ''}"
+    size = f"{sign * effect.estimate:z.3g}{' percentage points of gap' if c.scores.reference else ''}"
     if effect.low is not None and effect.high is not None:
-        low, high = sorted([sign * effect.low + 0, sign * effect.high + 0])
-        size += f" ({100 * effect.confidence:g}% interval {low:.3g} to {high:.3g})"
+        low, high = sorted([sign * effect.low, sign * effect.high])
+        size += f" ({100 * effect.confidence:g}% interval {low:z.3g} to {high:z.3g})"
     return f"{pair.better} is better than {worse} ({p_text(pair.p_adjusted)}), typically by {size}."
 
 

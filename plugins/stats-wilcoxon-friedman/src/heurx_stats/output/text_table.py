@@ -21,7 +21,7 @@ def number(value: float | None, form: str = ".6g") -> str:
         return "-"
     if form.endswith("f") and value and not 0.01 <= abs(value) < 1e15:
         form = ".3g"
-    return format(value + 0, form)
+    return format(value, f"z{form}")
 
 
 def rank(value: float) -> str:

@@ -5,7 +5,7 @@ It is measured on costs that a short Held-Karp ascent has shifted, so that the t
 
 import numpy as np
 
-from heurx import Array, helper
+from heurx import Array, helper, signed
 
 from ..bound.ascent import ascend
 from ..bound.relaxation import Relaxation
@@ -42,7 +42,7 @@ def _excess_over_tree(
 ) -> None:
     """Kruskal's algorithm without path compression, whose forest shows the cost that joined two cities."""
     for edge in ranking:
-        one, other, dearest = tails[edge] + 0, heads[edge] + 0, costs[edge]
+        one, other, dearest = signed(tails[edge]), signed(heads[edge]), costs[edge]
         while one != other and min(joined_at[one], joined_at[other]) < np.inf:
             if joined_at[one] > joined_at[other]:
                 one, other = other, one

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.spatial import KDTree
 
-from heurx import Array, compiled, copy_into
+from heurx import Array, compiled, copy_into, signed
 
 from ..cities import Cities
 
@@ -54,7 +54,7 @@ class _BoxTree(Unvisited):
 
     def remove(self, city: int) -> None:
         self.waiting[city] = False
-        node = self.leaf_of[city] + 0
+        node = signed(self.leaf_of[city])
         while node:
             self.remaining[node] -= 1
             node >>= 1
@@ -62,7 +62,7 @@ class _BoxTree(Unvisited):
     def nearest(self, city: int) -> int:
         leaves, stack, depth = len(self.low) // 2, self.stack, 0
         # The city's own leaf and the siblings of its ancestors make up the tree; the nearest come off first.
-        own, nearest, shortest = self.leaf_of[city] + 0, -1, math.inf
+        own, nearest, shortest = signed(self.leaf_of[city]), -1, math.inf
         while own >> depth > 1:
             depth += 1
         for level in range(depth):

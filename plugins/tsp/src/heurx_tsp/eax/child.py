@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from heurx import Array, compiled, helper, state
+from heurx import Array, compiled, helper, signed, state
 
 NO_PORT = -1
 _UNCUT = -1
@@ -27,13 +27,13 @@ class Child:
     segments: int = state(0)
 
     def position_of(self, city: int) -> int:
-        return int(np.int64(self.position[city]))
+        return signed(self.position[city])
 
     def city_at(self, port: int) -> int:
-        return int(np.int64(self.order[np.uint64(port >> 1)]))
+        return signed(self.order[np.uint64(port >> 1)])
 
     def mate_of(self, port: int) -> int:
-        return int(np.int64(self.mate[np.uint64(port)]))
+        return signed(self.mate[np.uint64(port)])
 
     def neighbour(self, port: int) -> int:
         return self.city_at(self.mate_of(port))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from heurx import Array, Rng, compiled, helper, state
+from heurx import Array, Rng, compiled, helper, signed, state
 
 _FIRST, _SECOND = 0, 1
 _BEHIND, _AHEAD = 0, 1
@@ -89,7 +89,7 @@ class Cycles:
         side = int(behind == _NONE) | (int(ahead != _NONE) & rng.below(2))
         other = np.uint32(unused[city, which, side])
         unused[city, which, side] = unused[other, which, 1 - side] = _NONE
-        return int(np.int64(other))
+        return signed(other)
 
     def _cut_off(self, begin: int, end: int) -> None:
         for step in range(begin + 1, end):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from heurx import Array, Rng, Snapshot, Solution, compiled, helper, in_python, state
+from heurx import Array, Rng, Snapshot, Solution, compiled, helper, in_python, signed, state
 
 from .metrics import BACKWARD, FORWARD, Metric
 
@@ -32,7 +32,7 @@ class Tour(Solution):
         """The city so many steps on, at most once round: FORWARD is the next, BACKWARD the one before."""
         place, size = self.position[np.uint64(city)] + steps * self.heading, len(self.values)
         place = place + size if place < 0 else place - size if place >= size else place
-        return int(np.int64(self.values[np.uint64(place)]))
+        return signed(self.values[np.uint64(place)])
 
     def next(self, city: int) -> int:
         return self.beside(city, FORWARD)
@@ -42,7 +42,7 @@ class Tour(Solution):
 
     def place(self, city: int) -> int:
         """Where the city stands, from 0 to size - 1; `heading` says whether places rise along the tour."""
-        return int(np.int64(self.position[np.uint64(city)]))
+        return signed(self.position[np.uint64(city)])
 
     def steps(self, first: int, last: int, direction: int) -> int:
         """How far it is from `first` to `last`, going in that direction."""

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from heurx import Array, compiled, copy_into, helper, state
+from heurx import Array, compiled, copy_into, helper, signed, state
 
 from .metrics import FORWARD
 from .tour import Tour
@@ -39,7 +39,7 @@ class TwoLevelTour(Tour):
         target = slot + rise * blocks[block, _STEP]
         if (target - blocks[block, _FIRST]) * (target - blocks[block, _LAST]) > 0:
             target = self._slot_from(block, (target - blocks[block, _FIRST]) * blocks[block, _STEP])
-        return int(np.int64(self.values[np.uint64(target)]))
+        return signed(self.values[np.uint64(target)])
 
     @helper(inline=False)
     def refresh(self) -> None:
@@ -96,7 +96,7 @@ class TwoLevelTour(Tour):
         step = blocks[old, _STEP]
         cut = slot if end == _FIRST else slot + step
         ahead = (cut - blocks[old, _FIRST]) * step
-        front, back = (new, old + 0) if 2 * ahead < self._length(old) else (old + 0, new)
+        front, back = (new, signed(old)) if 2 * ahead < self._length(old) else (signed(old), new)
         before, after = blocks[old, _BEFORE], blocks[old, _AFTER]
         blocks[front, _LAST], blocks[back, _FIRST] = cut - step, cut
         blocks[back, _START] = self._wrapped(blocks[front, _START] + ahead)
@@ -107,8 +107,8 @@ class TwoLevelTour(Tour):
 
     def _turn(self, first: int, last: int) -> None:
         blocks = self.blocks
-        behind, beyond, start = blocks[first, _BEFORE] + 0, blocks[last, _AFTER], blocks[first, _START] + 0
-        block = last
+        behind, beyond = signed(blocks[first, _BEFORE]), blocks[last, _AFTER]
+        block, start = last, signed(blocks[first, _START])
         while behind != first:
             earlier = blocks[block, _BEFORE]
             blocks[block, _FIRST], blocks[block, _LAST] = blocks[block, _LAST], blocks[block, _FIRST]
