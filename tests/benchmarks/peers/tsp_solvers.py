@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from functools import partial
 
 import numpy as np
 
@@ -11,13 +12,13 @@ def distance_rows(points):
     return (np.floor(np.hypot(*(points - point).T) + 0.5) for point in points)
 
 
-def lkh(points, seconds, seed, optimum):
+def lkh(candidates, points, seconds, seed, optimum):
     """One run with unlimited trials. Its default candidates would use up these budgets by themselves."""
     from elkai import _elkai
 
     settings = {
         "PROBLEM_FILE": ":stdin:",
-        "CANDIDATE_SET_TYPE": "DELAUNAY" if len(points) > 3000 * seconds else "POPMUSIC",
+        "CANDIDATE_SET_TYPE": candidates,
         "INITIAL_PERIOD": 100,
         "RUNS": 1,
         "MAX_TRIALS": 10**8,
@@ -63,7 +64,7 @@ def or_tools(points, seconds, seed, optimum):
 
 
 task = json.load(sys.stdin)
-prepare = {"LKH": lkh, "fast-tsp": fast_tsp, "OR-Tools": or_tools}[task["peer"]]
+prepare = {"LKH": partial(lkh, task["variant"]), "fast-tsp": fast_tsp, "OR-Tools": or_tools}[task["peer"]]
 solve = prepare(np.array(task["points"]), task["seconds"], task["seed"], task["optimum"])
 began = time.perf_counter()
 tour = solve()

@@ -42,12 +42,19 @@ def our_length(name, seconds, search="auto", seeds=SEEDS):
 
 
 def their_length(solver, name, seconds):
-    """The mean over the runs that gave a tour, or NaN. Only LKH takes a seed."""
-    cities, lengths = load_cities(source_of(name)), []
-    optimum = known_optimum(cities)
+    """LKH's best candidates can use up a short limit, so then it also tries quicker ones."""
+    cities = load_cities(source_of(name))
+    hurried = solver == "LKH" and len(cities) > 1000 * seconds
+    variants = ["POPMUSIC", "DELAUNAY"] if hurried else ["POPMUSIC"]
+    return np.fmin.reduce([mean_length(solver, variant, cities, seconds) for variant in variants])
+
+
+def mean_length(solver, variant, cities, seconds):
+    """The mean over the runs that gave a tour, or NaN. Only LKH takes a seed or a variant."""
+    optimum, lengths = known_optimum(cities), []
     task = {"peer": solver, "points": cities.points, "seconds": seconds, "optimum": optimum and int(optimum)}
     for seed in SEEDS if solver == "LKH" and seconds <= 10 else SEEDS[:1]:
-        if tour := peer("tsp_solvers", [PEERS[solver], "numpy"], seed=seed, **task)["tour"]:
+        if tour := peer("tsp_solvers", [PEERS[solver], "numpy"], seed=seed, variant=variant, **task)["tour"]:
             assert sorted(tour) == list(range(len(cities)))
             lengths.append(cities.tour_length(tour))
     return mean(lengths) if lengths else math.nan
@@ -66,7 +73,8 @@ def with_mean(names, measure):
     for name in names:
         rows.append(measure(name))
         yield name, *shown(rows[-1])
-    yield "mean, where there is a tour", *shown(np.nanmean(rows, axis=0))
+    yield "Mean", *shown(np.nanmean(rows, axis=0))
+    yield "Median", *shown(np.nanmedian(rows, axis=0))
 
 
 def against_peers(seconds):
