@@ -31,7 +31,7 @@ def anneal(x, y, near, tour, hot, cold, steps):
         return np.floor(math.sqrt((x[a] - x[b]) ** 2 + (y[a] - y[b]) ** 2) + 0.5)
 
     def wrapped(place):
-        return np.uint32(place + size if place < 0 else place - size if place >= size else place)
+        return np.uint32(place if 0 <= place < size else place % size)
 
     for level in range(1000):
         temperature = hot * (cold / hot) ** (level / 999)
@@ -42,8 +42,10 @@ def anneal(x, y, near, tour, hot, cold, steps):
             index = below(bits, 2 * near.shape[1])
             c, way = near[a, index >> 1], 1 - 2 * (index & 1)
             b, d = tour[wrapped(position[a] + way)], tour[wrapped(position[c] + way)]
+            if (b == c) | (a == d):
+                continue
             delta = distance(a, c) + distance(b, d) - distance(a, b) - distance(c, d)
-            if (b == c) | (a == d) | (delta >= 37 * temperature):
+            if delta >= 37 * temperature:
                 continue
             if delta > 0:
                 state, bits = next_bits(state)

@@ -37,6 +37,7 @@ class Run:
     iteration_limit: int = state(NEVER)
     stall_limit: int = state(NEVER)
     target: float = state(-math.inf)
+    next_review: int = state(0)
 
     ticks: int = state(0)
     pause_at: Volatile = state(NEVER)
@@ -49,11 +50,8 @@ class Run:
 
     def next_iteration(self) -> bool:
         """Begin an iteration, if the budget has one left: `while run.next_iteration():`."""
-        stalled = self.iterations - self.best_iteration >= self.stall_limit
-        if not self.going() or self.iterations >= self.iteration_limit or stalled:
+        if not self.going() or (self.iterations >= self.next_review and not self._review()):
             return False
-        if self.iterations >= self.trace.next_sample:
-            self._sample()
         self.iterations += 1
         return True
 
@@ -161,9 +159,14 @@ class Run:
         self.best_unsaved = False
 
     @helper(inline=False)
-    def _sample(self) -> None:
-        best = self.best_objective if self.best_violation <= 0 else math.inf
-        self.trace.sample(self.iterations, self.evaluations, self.solution.objective(), best)
+    def _review(self) -> bool:
+        """Whether iterations may go on. This and the trace wait for the first count that can matter."""
+        last = min(self.iteration_limit, self.best_iteration + self.stall_limit)
+        if last > self.iterations >= self.trace.next_sample:
+            best = self.best_objective if self.best_violation <= 0 else math.inf
+            self.trace.sample(self.iterations, self.evaluations, self.solution.objective(), best)
+        self.next_review = min(last, self.trace.next_sample)
+        return self.iterations < last
 
     def _offer(self) -> None:
         solution = self.solution

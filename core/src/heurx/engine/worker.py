@@ -36,7 +36,7 @@ class Worker:
         evaluations = until.max_evaluations and max(1, until.max_evaluations - kept_back)
         run.evaluation_limit = self._part_of(evaluations, workers)
         run.iteration_limit = self._part_of(until.max_iterations, workers)
-        run.stall_limit = until.max_stall or NEVER
+        run.stall_limit, run.next_review = until.max_stall or NEVER, 0
         if until.target is not None:
             run.target = -until.target if self.instance.maximize else until.target
         run.first_evaluation, run.first_iteration = run.evaluations, run.iterations

@@ -76,11 +76,17 @@ def _read_array(context: Any, builder: Any, array_type: Any, part: Any, start: i
     def read(offset: int, pointee: Any = _WORD_TYPE) -> Any:
         return load_constant(builder, word_pointer(builder, part, start + offset, pointee))
 
+    def read_length(axis: int) -> Any:
+        """Knowing that a length is not negative, LLVM checks both ends of an index in one comparison."""
+        length = read(5 + axis)
+        length.set_metadata("range", builder.module.add_metadata([_WORD_TYPE(0), _WORD_TYPE(2**48)]))
+        return length
+
     # The owner stays a constant null, which lets LLVM delete every incref and decref.
     array, dimensions = context.make_array(array_type)(context, builder), array_type.ndim
     array.nitems, array.data = read(2), read(4, array.data.type)
     array.itemsize = _WORD_TYPE(context.get_abi_sizeof(context.get_data_type(array_type.dtype)))
-    array.shape = cgutils.pack_array(builder, [read(5 + axis) for axis in range(dimensions)], _WORD_TYPE)
+    array.shape = cgutils.pack_array(builder, [read_length(axis) for axis in range(dimensions)], _WORD_TYPE)
     strides = [read(5 + dimensions + axis) for axis in range(dimensions)]
     array.strides = cgutils.pack_array(builder, strides, _WORD_TYPE)
     return array._getvalue()

@@ -41,8 +41,9 @@ class _Exchanges(TourMoves):
 
     def delta(self, move: Exchange) -> float:
         (a, b, c, d), tour = move, self.tour
-        delta = (tour.distance(a, c) + tour.distance(b, d)) - (tour.distance(a, b) + tour.distance(c, d))
-        return math.inf if (b == c) | (a == d) else delta
+        if (b == c) | (a == d):
+            return math.inf
+        return (tour.distance(a, c) + tour.distance(b, d)) - (tour.distance(a, b) + tour.distance(c, d))
 
     def apply(self, move: Exchange) -> None:
         self.tour.exchange(move[0], move[1], move[2])

@@ -37,16 +37,15 @@ class Metric:
 
 @compiled(unchecked=True)
 class Planar(Metric):
+    """Points are complex numbers: one index, and one load, fetch both coordinates."""
+
     points: Array
     rounding: int
 
     def distance(self, a: int, b: int) -> float:
-        first, second = np.uint64(a), np.uint64(b)  # unsigned indices need no test for wrapping round
-        dx, dy = (
-            self.points[first, 0] - self.points[second, 0],
-            self.points[first, 1] - self.points[second, 1],
-        )
-        length = math.sqrt(dx * dx + dy * dy)
+        # Unsigned indices need no test for wrapping round.
+        apart = self.points[np.uint64(a)] - self.points[np.uint64(b)]
+        length = math.sqrt(apart.real * apart.real + apart.imag * apart.imag)
         if self.rounding == _NEAREST:
             return float(np.floor(length + 0.5))
         return float(np.ceil(length)) if self.rounding == _UP else length
@@ -101,7 +100,9 @@ def metric_of(cities: Cities, offset: float = 0.0) -> Metric:
         assert cities.matrix is not None
         return Table(cities.matrix, offset)
     if cities.metric in _ROUNDINGS and cities.points.shape[1] == 2:
-        return Planar(cities.points, _ROUNDINGS[cities.metric])
+        return Planar(
+            np.ascontiguousarray(cities.points, float).view(complex).ravel(), _ROUNDINGS[cities.metric]
+        )
     if len(cities) <= _MOST_TABULATED:
         each = np.arange(len(cities))
         return Table(cities.distances(each[:, None], each))

@@ -31,7 +31,9 @@ class Tour(Solution):
     def beside(self, city: int, steps: int) -> int:
         """The city so many steps on, at most once round: FORWARD is the next, BACKWARD the one before."""
         place, size = self.position[np.uint64(city)] + steps * self.heading, len(self.values)
-        place = place + size if place < 0 else place - size if place >= size else place
+        # A branch that is rarely taken costs less than arithmetic that always runs.
+        if not 0 <= place < size:
+            place %= size
         return signed(self.values[np.uint64(place)])
 
     def next(self, city: int) -> int:
