@@ -107,6 +107,13 @@ def test_auto_follows_size_and_budget(source, budget, searches, construction):
     assert stages[0].spelled("construction") == construction
 
 
+@pytest.mark.parametrize("search", ["hill-climbing", "sa", "tabu", "ga", "grasp", "ils"])
+def test_no_search_waits_for_good_candidates_when_there_is_no_time(search):
+    [stage] = heurx.compose("tsp", search, "uniform:50000").plan(heurx.Budget(time_limit=0.1))
+    components = [choice.component for choices in stage.roles.values() for choice in choices]
+    assert {c.nearness for c in components if hasattr(c, "nearness")} == {"curve"}
+
+
 def test_ils_finds_the_optimum_of_a_grid():
     grid = np.random.default_rng(1).permutation(np.argwhere(np.ones((24, 25))))
     assert heurx.compose("tsp", "ils", grid).run(max_iterations=5000, target=600.001, seed=1).objective == 600

@@ -21,6 +21,8 @@ from heurx.errors import PythonSpeedWarning
 from heurx.protocols.problem import Instance
 
 _OBSERVE_EVERY = 0.05
+# Seconds kept back from the time limit for recomputing the result, which shows at a million values.
+_JUDGING_PER_VALUE = 1.5e-7
 
 
 @attrs.frozen(kw_only=True)
@@ -143,7 +145,8 @@ class Conductor:
         stage, recorded = len(self.chunks) - 1, self.orders.recorded
         chunks, stopped = self.chunks[stage][worker.index], worker.pacer.stop_reason if stage == 0 else None
         if recorded is None:
-            worker.pacer = Pacer(worker.run, chunks, begins, until.time_limit)
+            ends = until.time_limit and until.time_limit - _JUDGING_PER_VALUE * self.instance.encoding.size
+            worker.pacer = Pacer(worker.run, chunks, begins, ends)
         else:
             worker.pacer = ReplayPacer(worker.run, chunks, recorded[stage][worker.index])
         worker.pacer.stop_reason = stopped

@@ -74,7 +74,7 @@ class Cities:
 
     def tour_length(self, order: ArrayLike) -> float:
         """The length of the closed tour, summed without rounding error."""
-        return math.fsum(self.distances(order, np.roll(order, -1)).tolist())
+        return math.fsum(self.distances(order, np.roll(order, -1)).data)
 
     def missing_fixed_edges(self, order: ArrayLike) -> NDArray[np.int32]:
         """The fixed edges that the tour lacks. They have a direction only if the distances do."""

@@ -9,6 +9,15 @@ from .cities import Cities
 # Seconds for each city: about twice what candidate lists and a greedy tour take.
 _HURRIED = 7e-6
 _FEWEST_HURRIED = 10_000
+_ON_CANDIDATES = (
+    "lin-kernighan",
+    "two-opt",
+    "or-opt",
+    "or-three-opt",
+    "swap",
+    "edge-assembly",
+    "random-neighbour",
+)
 
 
 def is_hurried(cities: Cities, budget: Budget) -> bool:
@@ -17,6 +26,5 @@ def is_hurried(cities: Cities, budget: Budget) -> bool:
 
 
 def hurried_defaults() -> dict[str, Any]:
-    on_the_curve = ("lin-kernighan", "two-opt", "or-opt", "swap", "edge-assembly", "random-neighbour")
-    settings: dict[str, Any] = {f"{name}.nearness": "curve" for name in on_the_curve}
+    settings: dict[str, Any] = {f"{name}.nearness": "curve" for name in _ON_CANDIDATES}
     return settings | {"construction": "space-filling-curve", "double-bridge.walk_share": 0}
