@@ -3,11 +3,15 @@ import re
 import tomllib
 from collections import Counter
 
+import attrs
 import numpy as np
 import pytest
 
 import heurx
 from heurx_study import Study, cycles, run_course, tune
+from heurx_study.course.scaling import ScalingPlanner
+from heurx_study.course.syllabus import syllabus
+from heurx_study.design.reading import read_design
 from study_support import outcomes, saved, toy_study
 
 INSTANCES = ["random:{10,14,18,22,26},seed={1..2}"]
@@ -116,6 +120,25 @@ def test_the_course_protocol_answers_its_questions_with_textbook_parts(tmp_path,
     assert len(findings["Levels"].rows) == 3
     assert "per child" in " ".join(findings["Levels"].sentences)
     assert f"{min(means.values()):.3g} s a run" in findings["Which method is best"].sentences[1]
+
+
+def course_planner(instances):
+    return ScalingPlanner(read_design(syllabus("tsp", instances, 1)), [], effort=1)
+
+
+def test_the_course_finds_its_levels_where_no_move_is_uphill(tmp_path):
+    (tmp_path / "flat.csv").write_text("x,y\n" + "1,1\n" * 9)
+    levels = course_planner([tmp_path / "flat.csv", "uniform:9"]).finding()
+    assert all(float(final) > 0 for _, _, _, final, _ in levels.rows) and len(levels.rows) == 2
+
+
+def test_the_course_takes_no_levels_from_an_interrupted_calibration(monkeypatch):
+    run = heurx.Composition.run
+    monkeypatch.setattr(
+        heurx.Composition, "run", lambda *a, **k: attrs.evolve(run(*a, **k), stop_reason="interrupted")
+    )
+    with pytest.raises(KeyboardInterrupt):
+        course_planner(["uniform:8", "uniform:9"])
 
 
 def test_a_walk_cycles_if_it_keeps_to_few_costs():
