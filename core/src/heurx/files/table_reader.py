@@ -1,11 +1,10 @@
 """The one way in for tables: text, workbooks and data in memory."""
 
-import gc
 import os
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from operator import itemgetter
 
+from heurx.collector import collector_paused
 from heurx.errors import InputError
 from heurx.files.delimited import split_text
 from heurx.files.grid import Grid, check_size
@@ -32,7 +31,7 @@ def read_table(
     hold, which settle doubtful cases. `sheet` chooses among a workbook's sheets.
     Errors call data in memory `name`.
     """
-    with _collector_paused():
+    with collector_paused():
         if isinstance(source, str | os.PathLike):
             content, name = read_bytes(source), str(source)
             if content.startswith(WORKBOOK_MAGIC):
@@ -48,7 +47,7 @@ def read_table(
 
 def parse_table(text: str, source: str, *, header: bool | None = None, expect: Collection[str] = ()) -> Table:
     """As `read_table`, for text that `read_text` has already given. Errors call it `source`."""
-    with _collector_paused():
+    with collector_paused():
         return _table(split_text(text, source), header, expect)
 
 
@@ -98,15 +97,3 @@ def _note(grid: Grid, row: int, notation: Notation) -> Column:
     """A row above the table, turned on its side: its first cell names the others."""
     name, *cells = (cell.strip() for cell in grid.rows[row] if cell.strip())
     return Column(name, cells, [grid.lines[row]] * len(cells), grid.source, notation, grid.line_word)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A million new lists would set off the cycle collector again and again, which doubles the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

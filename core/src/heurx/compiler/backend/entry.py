@@ -15,6 +15,7 @@ from numba.core.environment import Environment
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
+from heurx.collector import collector_paused
 from heurx.compiler import cache
 from heurx.compiler.backend import calls  # noqa: F401 - registers how routines are called
 from heurx.compiler.backend.diagnostics import for_user
@@ -29,7 +30,7 @@ _programs: dict[str, Any] = {}
 
 def entry_point(routine: Routine, kinds: tuple[Any, ...]) -> Callable[..., Any]:
     """Machine code for `routine`, which takes its arguments as one tuple and releases the GIL."""
-    with global_compiler_lock:
+    with global_compiler_lock, collector_paused():
         key = digest_of((routine.fingerprint.digest(), kinds, _toolchain()))
         if key not in _programs:
             _programs[key] = _load(key) or _compile(key, routine, kinds)
