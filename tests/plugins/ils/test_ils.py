@@ -76,6 +76,12 @@ def test_criteria_accept_as_they_say(criterion, chances):
     assert shares == pytest.approx(chances, abs=0.04)
 
 
+def test_a_descent_that_draws_its_moves_follows_a_kick_that_names_its_sites():
+    options = {"search.samples": 40}
+    search = heurx.compose("tsp", "ils", "uniform:60", neighbourhood="two-opt", options=options)
+    assert search.run(max_iterations=30, seed=1).evaluations > 31 * 40
+
+
 def test_a_cost_function_alone_is_enough_and_its_budget_holds():
     calls = []
 

@@ -6,11 +6,14 @@ from typing import Any
 from heurx.engine.budget import Budget
 
 _EVALUATIONS_PER_SECOND = 200_000
-_BITS_ALWAYS_SCANNED = 100
+_ALWAYS_SCANNED = 100
 
 
 def for_permutations(size: int, budget: Budget) -> dict[str, Any]:
+    draws = 20 * size if _too_many_pairs(size, budget, scans=20) else 0
     return {
+        "ils.samples": draws,
+        "grasp.samples": draws,
         # Of the moves of an item, only a few are ever good, however many there are.
         "sa.initial_acceptance": min(0.3, max(0.01, 2.5 / max(1, size))),
         "sa.cooling_range": max(15.0, size / 5),
@@ -41,9 +44,13 @@ def for_reals(size: int, budget: Budget) -> dict[str, Any]:
 
 
 def bit_moves(search: str, size: int, budget: Budget) -> str:
-    """A descent lists every exchange, so it does without them unless the budget has room for many scans."""
-    too_many = 5 * size**2 > budget.evaluations(_EVALUATIONS_PER_SECOND) and size > _BITS_ALWAYS_SCANNED
-    return "flip" if search in ("ils", "grasp") and too_many else "flip:0.7,exchange:0.3"
+    descends = search in ("ils", "grasp")
+    return "flip" if descends and _too_many_pairs(size, budget, scans=5) else "flip:0.7,exchange:0.3"
+
+
+def _too_many_pairs(size: int, budget: Budget, scans: int) -> bool:
+    """Listing a move for every pair of values pays only if the budget has room for several scans."""
+    return scans * size**2 > budget.evaluations(_EVALUATIONS_PER_SECOND) and size > _ALWAYS_SCANNED
 
 
 def _samples(most: float, budget: Budget) -> int:

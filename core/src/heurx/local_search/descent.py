@@ -17,13 +17,17 @@ _FEWEST_SAMPLES = 50
 
 @compiled
 class Descent:
-    """Looks for improving moves at the sites that are awake, until none is. Its moves are no iterations."""
+    """Looks for improving moves at the sites that are awake, until none is. Its moves are no iterations.
+
+    Unless its neighbourhood is `local`, and so knows which sites a move touches, every move wakes them all.
+    """
 
     run: Run
     neighbourhood: Neighbourhood
     queue: Array
     awake: Array
     touched: Array
+    local: bool
     head: int = state(0)
     waiting: int = state(0)
     all_stale: bool = state(False)
@@ -46,7 +50,7 @@ class Descent:
 
     def make(self, neighbourhood: Neighbourhood, move: Move, delta: float) -> None:
         """Apply a move of any neighbourhood, such as a kick, and wake the sites that it touches."""
-        count = neighbourhood.touched(move, self.touched)
+        count = neighbourhood.touched(move, self.touched) if self.local else EVERY_SITE
         self.all_stale = self.all_stale or count == EVERY_SITE
         for index in range(count):
             self.wake(self.touched[index])
@@ -86,12 +90,13 @@ class Descent:
         return False
 
 
-def descent(scene: "Scene", role: str = "neighbourhood", width: int = 0) -> Descent:
+def descent(scene: "Scene", role: str = "neighbourhood", width: int = 0, samples: int = 0) -> Descent:
     """A descent on the neighbourhood in a role. `width` is that of any other whose moves it will `make`.
 
-    Where moves can only be drawn, it ends after a sample of them, sized by the instance, finds nothing.
+    With `samples`, or where moves can only be drawn, it draws them, and ends when a sample finds nothing.
     """
-    samples = max(_FEWEST_SAMPLES, 2 * scene.instance.encoding.size)
-    neighbourhood = enumerable(scene.part(role), scene.rng, samples)
+    by_size = max(_FEWEST_SAMPLES, 2 * scene.instance.encoding.size)
+    neighbourhood = enumerable(scene.part(role), scene.rng, samples, by_size)
     sites, touched = neighbourhood.sites(), np.zeros(max(width, neighbourhood.width()), np.int64)
-    return Descent(scene.run, neighbourhood, np.zeros(sites, np.int32), np.zeros(sites, np.bool_), touched)
+    queue, awake = np.zeros(sites, np.int32), np.zeros(sites, np.bool_)
+    return Descent(scene.run, neighbourhood, queue, awake, touched, neighbourhood.offers("touched"))

@@ -30,6 +30,8 @@ class Sampled(Wrapper):
         return ability == "move_at" or (ability != "touched" and self.inner.offers(ability))
 
 
-def enumerable(neighbourhood: Neighbourhood, rng: Rng, samples: int) -> Neighbourhood:
-    """The neighbourhood itself if it lists its moves, and otherwise a sample of it."""
-    return neighbourhood if neighbourhood.offers("move_at") else Sampled(neighbourhood, rng, samples)
+def enumerable(neighbourhood: Neighbourhood, rng: Rng, samples: int, if_unlisted: int) -> Neighbourhood:
+    """A sample of the neighbourhood. With 0 samples it is the whole, provided that it lists its moves."""
+    if not samples and neighbourhood.offers("move_at"):
+        return neighbourhood
+    return Sampled(neighbourhood, rng, samples or if_unlisted)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from heurx import Array, Construction, Descent, Run, Scene, Search, compiled, component, descent
+from heurx import Array, Construction, Descent, Run, Scene, Search, compiled, component, descent, option
 
 
 @component
@@ -15,8 +15,16 @@ class Grasp:
 
     roles: ClassVar[Mapping[str, str | None]] = {"construction": "grasp", "neighbourhood": None}
 
+    samples: int = option(
+        0,
+        "Draw neighbours, and end a descent when this many in a row fail; 0 lists them all.",
+        minimum=0,
+        maximum=10**9,
+    )
+
     def build(self, scene: Scene) -> Search:
-        return _Restarts(scene.run, scene.part("construction"), descent(scene), scene.instance.encoding.row())
+        climb, row = descent(scene, samples=self.samples), scene.instance.encoding.row()
+        return _Restarts(scene.run, scene.part("construction"), climb, row)
 
 
 @compiled

@@ -51,6 +51,12 @@ class IteratedLocalSearch:
         tune=(0.0, 3.0),
     )
     temperature: float | None = option(None, "A constant temperature, in place of `heat`.", minimum=0)
+    samples: int = option(
+        0,
+        "Draw neighbours, and end a descent when this many in a row fail; 0 lists them all.",
+        minimum=0,
+        maximum=10**9,
+    )
 
     def build(self, scene: Scene) -> Search:
         perturbation, size = scene.part("perturbation"), max(1, scene.instance.encoding.size)
@@ -58,7 +64,7 @@ class IteratedLocalSearch:
         constant = math.nan if self.temperature is None else self.temperature
         return _Search(
             scene.run,
-            descent(scene, width=perturbation.width()),
+            descent(scene, width=perturbation.width(), samples=self.samples),
             perturbation,
             scene.part("acceptance"),
             Strength(fewest, fewest, most),

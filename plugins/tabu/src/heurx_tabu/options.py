@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from heurx import Change, Neighbourhood, Sampled, Scene, component, descent, enumerable, option
+from heurx import Change, Neighbourhood, Scene, component, descent, enumerable, option
 
 from .referee import Referee
 from .scans import CachedScan, FullScan
@@ -77,11 +77,7 @@ class TabuSearch:
 
     def build(self, scene: Scene) -> TabuWalk:
         whole: Neighbourhood = scene.part("neighbourhood")
-        moves = (
-            Sampled(whole, scene.rng, self.samples)
-            if self.samples
-            else enumerable(whole, scene.rng, _SAMPLES)
-        )
+        moves = enumerable(whole, scene.rng, self.samples, _SAMPLES)
         cache = self.extras and self.cache and moves.offers("touched")
         given = {name: getattr(self, name) if self.extras else 0 for name in _FOCUSED}
         extras = {name: _FOCUSED[name] * cache if value is None else value for name, value in given.items()}
