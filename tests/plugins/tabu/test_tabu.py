@@ -206,12 +206,12 @@ def test_the_window_holds_the_latest_sites_and_finds_the_lowest_score():
 
 
 @pytest.mark.parametrize(
-    "off", ["cache", "window", "frequency_penalty", "return_after", "diversification", "slack"]
+    "off", ["cache", "window", "frequency_penalty", "return_after", "diversification", "jump_share", "slack"]
 )
 def test_each_extra_can_be_turned_off_and_changes_the_walk(off):
     def run(**search):
         extras = {"window": 8, "return_after": 15, "frequency_penalty": 0.5, "diversification": 5, "slack": 9}
-        options = {"search": extras | search}
+        options = {"search": extras | {"jump_share": 0.4} | search}
         composition = heurx.compose("tsp", "tabu", "uniform:25", neighbourhood="two-opt", options=options)
         return composition.run(max_iterations=120, seed=1)
 

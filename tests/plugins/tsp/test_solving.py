@@ -114,6 +114,12 @@ def test_no_search_waits_for_good_candidates_when_there_is_no_time(search):
     assert {c.nearness for c in components if hasattr(c, "nearness")} == {"curve"}
 
 
+def test_tabu_search_reorders_the_clusters_that_a_greedy_tour_gets_wrong(data):
+    # Its greedy tour leads to a local optimum 4.3% long, which moves between near cities seldom leave.
+    tabu = heurx.compose("tsp", "tabu", data / "tsplib/fl1577.tsp")
+    assert max(tabu.run(max_evaluations=30_000_000, seed=seed).reference.gap for seed in range(3)) < 3
+
+
 def test_ils_finds_the_optimum_of_a_grid():
     grid = np.random.default_rng(1).permutation(np.argwhere(np.ones((24, 25))))
     assert heurx.compose("tsp", "ils", grid).run(max_iterations=5000, target=600.001, seed=1).objective == 600

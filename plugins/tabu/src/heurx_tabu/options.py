@@ -7,6 +7,7 @@ import numpy as np
 
 from heurx import Change, Neighbourhood, Scene, component, descent, enumerable, option
 
+from .jumps import Jumps, NoJumps
 from .referee import Referee
 from .scans import CachedScan, FullScan
 from .search import TabuWalk
@@ -19,6 +20,7 @@ _FOCUSED: dict[str, Any] = {
     "frequency_penalty": 0.1,
     "return_after": 100,
     "diversification": 10,
+    "jump_share": 0.2,
     "slack": 0.0,
 }
 
@@ -31,7 +33,11 @@ class TabuSearch:
     neighbourhood says which sites a move touches; `extras=false` gives the textbook method.
     """
 
-    roles: ClassVar[Mapping[str, str | None]] = {"neighbourhood": None, "tabu-memory": "attributes"}
+    roles: ClassVar[Mapping[str, str | None]] = {
+        "neighbourhood": None,
+        "tabu-memory": "attributes",
+        "diversifier": "none",
+    }
 
     samples: int = option(0, "Neighbours drawn in an iteration; 0 is all of them.", minimum=0, maximum=10**9)
     aspiration: bool = option(True, "Allow a tabu move that gives a new best.", tune=(True, False))
@@ -66,7 +72,13 @@ class TabuSearch:
         maximum=10**6,
         tune=(0, 30),
     )
-
+    jump_share: float | None = option(
+        None,
+        "The share of returns that make a few moves of the diversifier instead, if there is one.",
+        minimum=0,
+        maximum=1,
+        tune=(0.0, 0.6),
+    )
     slack: float | None = option(
         None,
         "How much worse a newer solution may be, on average and in mean costs of a value, and still become "
@@ -81,21 +93,23 @@ class TabuSearch:
         cache = self.extras and self.cache and moves.offers("touched")
         given = {name: getattr(self, name) if self.extras else 0 for name in _FOCUSED}
         extras = {name: _FOCUSED[name] * cache if value is None else value for name, value in given.items()}
-        sites = moves.sites()
+        jumping = scene.has("diversifier") and extras["return_after"] and extras["jump_share"]
+        extras["jump_share"], sites = jumping or 0.0, moves.sites()
         window = extras["window"] = extras["window"] if cache and extras["window"] < sites else 0
         scene.resolve(
             self, samples=getattr(moves, "count", 0) if moves is not whole else 0, cache=cache, **extras
         )
 
         referee = self._referee(scene, moves, extras["frequency_penalty"])
-        touched = np.zeros(moves.width(), np.int64)
+        diversifier = scene.part("diversifier") if jumping else moves
+        touched = np.zeros(max(moves.width(), diversifier.width()), np.int64)
+        scan = CachedScan(referee, window_of(window or sites, sites), touched) if cache else FullScan(referee)
         walk = TabuWalk(
             run=scene.run,
             neighbourhood=moves,
             referee=referee,
-            scan=CachedScan(referee, window_of(window or sites, sites), touched)
-            if cache
-            else FullScan(referee),
+            scan=scan,
+            jumps=Jumps(scene.run, diversifier, scan, extras["jump_share"]) if jumping else NoJumps(),
             descent=descent(scene),
             elite=scene.solution.snapshot(),
             descends_first=window > 0,

@@ -1,6 +1,11 @@
 """What this distribution registers."""
 
-from heurx.plugins import Entry, hookimpl
+from heurx.plugins import Entry, Role, hookimpl
+
+
+@hookimpl
+def heurx_roles() -> list[Role]:
+    return [Role("diversifier", "heurx_neighbourhoods", "The moves by which tabu search jumps elsewhere.")]
 
 
 @hookimpl

@@ -2,7 +2,7 @@
 
 import math
 
-from heurx import EVERY_SITE, Array, Move, compiled, state
+from heurx import EVERY_SITE, Array, Move, Neighbourhood, compiled, state
 
 from .referee import Offer, Referee, beats
 from .window import Window
@@ -19,7 +19,7 @@ class FullScan:
             best = self.referee.best_at(site, best)
         return best
 
-    def note(self, move: Move) -> None:
+    def note(self, neighbourhood: Neighbourhood, move: Move) -> None:
         pass
 
     def restart_at(self, site: int) -> None:
@@ -51,13 +51,14 @@ class CachedScan:
         window.take_back()
         return best
 
-    def note(self, move: Move) -> None:
+    def note(self, neighbourhood: Neighbourhood, move: Move) -> None:
         """Be told of a move that is about to be made."""
-        self.touches = self.referee.neighbourhood.touched(move, self.touched)
+        self.touches = neighbourhood.touched(move, self.touched)
         if self.touches == EVERY_SITE:
             self.window.touch_all()
         for index in range(self.touches):
-            self.window.touch(self.touched[index])
+            if self.touched[index] < len(self.window.slot_of):
+                self.window.touch(self.touched[index])
 
     def restart_at(self, site: int) -> None:
         self.window.reopen()

@@ -4,6 +4,7 @@ import math
 
 from heurx import Descent, Move, Neighbourhood, Run, Snapshot, compiled, helper, state
 
+from .jumps import Jumps, NoJumps
 from .referee import Referee, cost_of_a_value
 from .scans import CachedScan, FullScan
 
@@ -16,6 +17,7 @@ class TabuWalk:
     neighbourhood: Neighbourhood
     referee: Referee
     scan: FullScan | CachedScan
+    jumps: Jumps | NoJumps
     descent: Descent
     elite: Snapshot
     descends_first: bool
@@ -56,7 +58,7 @@ class TabuWalk:
     def _make(self, move: Move, delta: float) -> None:
         run, solution = self.run, self.run.solution
         self.referee.record(move)
-        self.scan.note(move)
+        self.scan.note(self.neighbourhood, move)
         run.apply(self.neighbourhood, move, delta)
         if (
             self.return_after
@@ -75,7 +77,8 @@ class TabuWalk:
             self.referee.memory.clear()
         self.scan.restart_at(run.rng.below(self.neighbourhood.sites()))
         self.bar = run.best_objective
-        self._diversify()
+        if not self.jumps.jump():
+            self._diversify()
         self.bar = self.elite_objective + self._slack()
 
     def _slack(self) -> float:

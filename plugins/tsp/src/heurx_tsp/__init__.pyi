@@ -9,6 +9,7 @@ from .lin_kernighan.neighbourhood import LinKernighan as LinKernighan
 from .moves.base import TourMoves as TourMoves
 from .moves.base import listed as listed
 from .moves.double_bridge import DoubleBridge as DoubleBridge
+from .moves.long_edges import LongEdges as LongEdges
 from .moves.or_opt import OrOpt as OrOpt
 from .moves.or_three_opt import OrThreeOpt as OrThreeOpt
 from .moves.swap import AdjacentSwap as AdjacentSwap

@@ -22,6 +22,7 @@ def heurx_neighbourhoods() -> list[Entry]:
         _for_tours("or-opt", "moves.or_opt:OrOpt", "Moves a short path elsewhere."),
         _for_tours("lin-kernighan", "lin_kernighan.neighbourhood:LinKernighan", "Chains exchanges of edges."),
         _for_tours("double-bridge", "moves.double_bridge:DoubleBridge", "Reorders three paths: a kick."),
+        _for_tours("long-edges", "moves.long_edges:LongEdges", "Reconnects two long edges: a kick."),
     ]
 
 

@@ -20,25 +20,18 @@ class TwoOpt(OnCandidates):
     """Replaces the edges a-b and c-d by a-c and b-d, which reverses the path from b to c."""
 
     def refusal(self, instance: "TspInstance") -> str | None:
-        if not instance.cities.symmetric:
-            return "it reverses a path, and the distances are asymmetric"
-        return super().refusal(instance)
+        return refusal_to_reverse(instance) or super().refusal(instance)
 
-    def build(self, scene: Scene) -> "_Exchanges":
-        return _Exchanges(scene.solution, self.lists(scene.instance))
+    def build(self, scene: Scene) -> "_NearExchanges":
+        return _NearExchanges(scene.solution, self.lists(scene.instance))
+
+
+def refusal_to_reverse(instance: "TspInstance") -> str | None:
+    return None if instance.cities.symmetric else "it reverses a path, and the distances are asymmetric"
 
 
 @compiled
-class _Exchanges(TourMoves):
-    candidates: Array
-
-    def moves_at(self, site: int) -> int:
-        return 2 * int(self.candidates.shape[1])
-
-    def move_at(self, site: int, index: int) -> Exchange:
-        candidate, direction = self.candidates[site, index >> 1], direction_of(index)
-        return site, self.tour.beside(site, direction), candidate, self.tour.beside(candidate, direction)
-
+class Exchanges(TourMoves):
     def delta(self, move: Exchange) -> float:
         (a, b, c, d), tour = move, self.tour
         if (b == c) | (a == d):
@@ -58,3 +51,15 @@ class _Exchanges(TourMoves):
     def dropped(self, move: Exchange, out: Array) -> int:
         a, b, c, d = move
         return listed(out, (self.tour.edge(a, b, FORWARD), self.tour.edge(c, d, FORWARD)))
+
+
+@compiled
+class _NearExchanges(Exchanges):
+    candidates: Array
+
+    def moves_at(self, site: int) -> int:
+        return 2 * int(self.candidates.shape[1])
+
+    def move_at(self, site: int, index: int) -> Exchange:
+        candidate, direction = self.candidates[site, index >> 1], direction_of(index)
+        return site, self.tour.beside(site, direction), candidate, self.tour.beside(candidate, direction)
