@@ -26,6 +26,7 @@ def test_big_endian_utf16_and_every_line_end(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [(gzip.compress(b"abc" * 99)[:-9], "damaged gzip"), (b"\x89PNG\0\0a", "not a text file")],
+    ids=["cut gzip", "binary"],
 )
 def test_unreadable_content_is_named(tmp_path, content, cause):
     (tmp_path / "f").write_bytes(content)
