@@ -54,7 +54,6 @@ from .functions.optimize import minimize as minimize
 from .local_search.descent import Descent as Descent
 from .local_search.descent import descent as descent
 from .local_search.hill_climbing import HillClimbing as HillClimbing
-from .local_search.sampled import Sampled as Sampled
 from .local_search.sampled import enumerable as enumerable
 from .local_search.wrapper import Wrapper as Wrapper
 from .options import component as component

@@ -93,8 +93,9 @@ class TabuSearch:
         cache = self.extras and self.cache and moves.offers("touched")
         given = {name: getattr(self, name) if self.extras else 0 for name in _FOCUSED}
         extras = {name: _FOCUSED[name] * cache if value is None else value for name, value in given.items()}
-        jumping = scene.has("diversifier") and extras["return_after"] and extras["jump_share"]
-        extras["jump_share"], sites = jumping or 0.0, moves.sites()
+        if not (scene.has("diversifier") and extras["return_after"]):
+            extras["jump_share"] = 0.0
+        jumping, sites = extras["jump_share"] > 0, moves.sites()
         window = extras["window"] = extras["window"] if cache and extras["window"] < sites else 0
         scene.resolve(
             self, samples=getattr(moves, "count", 0) if moves is not whole else 0, cache=cache, **extras

@@ -78,6 +78,8 @@ class Cities:
 
     def missing_fixed_edges(self, order: ArrayLike) -> NDArray[np.int32]:
         """The fixed edges that the tour lacks. They have a direction only if the distances do."""
+        if not len(self.fixed_edges):
+            return self.fixed_edges
         following = np.empty(len(self), np.intp)
         following[np.asarray(order)] = np.roll(order, -1)
         tails, heads = self.fixed_edges.T

@@ -23,7 +23,7 @@ def for_tabu(cities: Cities, budget: Budget) -> dict[str, Any]:
     """2-opt alone makes five times the iterations of its mix with Or-opt, and that is worth more."""
     return {
         "neighbourhood": "two-opt" if cities.symmetric else "or-three-opt",
-        # No chain of moves between near cities changes the order of clusters.
+        # Moves between near cities seldom change the order of clusters.
         "diversifier": "long-edges" if cities.symmetric else "none",
         "or-three-opt.candidates": 5,
         "search.window": 40,

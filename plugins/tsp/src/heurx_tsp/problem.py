@@ -130,9 +130,7 @@ class TspInstance(Instance):
         return growing_tour(scene)
 
     def assess(self, row: Array, worked_on: Solution) -> Assessment:
-        cities = self.cities
-        feasible = not len(cities.fixed_edges) or not len(cities.missing_fixed_edges(row))
-        return Assessment(_plain(cities.tour_length(row)), feasible)
+        return Assessment(_plain(self.cities.tour_length(row)), not len(self.cities.missing_fixed_edges(row)))
 
     def bound(self) -> Reference | None:
         return self._bound if self._options.bound else None
