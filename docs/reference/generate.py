@@ -8,8 +8,8 @@ from pathlib import Path
 
 import heurx
 import heurx.plugins
+from heurx.composition.inventory import describe
 from heurx.plugins import Registry
-from heurx.plugins.inventory import describe
 
 HERE = Path(__file__).parent
 BUNDLED = {"heurx", *(f"heurx-{folder.name}" for folder in (HERE.parents[1] / "plugins").iterdir())}

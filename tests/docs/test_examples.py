@@ -68,7 +68,7 @@ def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.setenv("HEURX_INTERPRET", "1")
     # A study hands its path on to its workers, which so find the sitecustomize there.
     monkeypatch.setattr(sys, "path", [str(HURRIED), *sys.path])
-    monkeypatch.setattr("heurx.checks.bench._SECONDS_PER_CHECK", 0.05)
+    monkeypatch.setattr("heurx.checks.fixture._SECONDS_PER_CHECK", 0.05)
     hurried = runpy.run_path(str(HURRIED / "sitecustomize.py"))["hurried"]
     monkeypatch.setattr(heurx.Composition, "run", hurried(heurx.Composition.run))
     namespace = {"__name__": "__main__"}

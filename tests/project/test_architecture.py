@@ -29,6 +29,21 @@ EXTENDS = {
     "report": {"heurx_study", "heurx_stats"},
     "study": {"heurx_stats"},
 }
+# A folder of core imports only from the layers before its own.
+LAYERS = [
+    {"errors", "collector"},
+    {"options"},
+    {"compiler", "files", "plugins"},
+    {"protocols"},
+    {"engine"},
+    {"local_search"},
+    {"encodings"},
+    {"composition"},
+    {"functions"},
+    {"checks", "scaffold"},
+    {"cli", "plugin"},
+    {"__init__", "__main__"},
+]
 
 
 def project(folder):
@@ -56,6 +71,16 @@ def test_core_imports_no_plugin_and_keeps_numba_in_its_backend():
         path.parent.name for path, module in imports(ROOT / "core") if re.match("numba|llvm", module)
     }
     assert low_level == {"backend"}
+
+
+def test_core_is_layered():
+    level = {name: index for index, layer in enumerate(LAYERS) for name in layer}
+    upward = []
+    for path, module in imports(ROOT / "core"):
+        own = path.relative_to(ROOT / "core/src/heurx").parts[0].removesuffix(".py")
+        if module.startswith("heurx.") and (other := module.split(".")[1]) != own:
+            upward += [f"{own}/{path.name} imports {module}"] * (level[other] >= level[own])
+    assert upward == []
 
 
 @pytest.mark.parametrize("folder", PLUGINS, ids=lambda folder: folder.name)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import heurx
-from heurx.engine.rng import rng_for
+from heurx.protocols.rng import rng_for
 from heurx_ils import NotWorse, RandomWalk, Slack
 from heurx_ils.controls import Strength
 from support import AssignmentInstance

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import heurx
-from heurx.engine.rng import rng_for
+from heurx.protocols.rng import rng_for
 from heurx_tabu import Attributes, Solutions
 from heurx_tabu.referee import Referee
 from heurx_tabu.table import table_for

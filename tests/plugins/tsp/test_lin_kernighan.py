@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import heurx
-from heurx.engine.rng import rng_for
 from heurx.engine.team import Team, Teammate
+from heurx.protocols.rng import rng_for
 from heurx_tsp import DoubleBridge, LinKernighan, Tsp
 from heurx_tsp.lin_kernighan.patterns import flip_table
 

@@ -6,7 +6,7 @@ from numbers import Integral
 
 import numpy as np
 
-from heurx.checks.bench import Bench, Inapplicable, broken, trials
+from heurx.checks.fixture import Fixture, Inapplicable, broken, trials
 from heurx.checks.walks import make, priced_moves
 from heurx.protocols.neighbourhood import EVERY_SITE, Move
 
@@ -15,13 +15,13 @@ _MOST_LISTED = 1500
 _DRAWS_PER_MOVE = 70
 
 
-def attributes(bench: Bench) -> None:
-    part = bench.part
+def attributes(fixture: Fixture) -> None:
+    part = fixture.part
     limits = {"touched": part.sites() or None, "added": part.attributes(), "dropped": part.attributes()}
     offered = {method: limit or math.inf for method, limit in limits.items() if part.offers(method)}
     if not offered:
         raise Inapplicable("it has none")
-    for priced in priced_moves(bench, 100):
+    for priced in priced_moves(fixture, 100):
         for method, limit in offered.items():
             out = np.full(part.width(), -1, np.int64)
             count = getattr(part, method)(priced.move, out)
@@ -31,48 +31,48 @@ def attributes(bench: Bench) -> None:
                 problem = f"returned {count} and wrote {out[: count or 0].tolist()}"
                 fix = f"write numbers from 0 to below {limit}, and return how many"
                 raise broken(part, method, problem, fix, solution=priced.row, move=priced.move)
-        make(bench, priced)
+        make(fixture, priced)
 
 
-def mutation(bench: Bench) -> None:
-    if not bench.part.offers("mutate"):
+def mutation(fixture: Fixture) -> None:
+    if not fixture.part.offers("mutate"):
         raise Inapplicable("it has none")
-    bench.start()
-    current, row = bench.row(), bench.constructed()
+    fixture.start()
+    current, row = fixture.row(), fixture.constructed()
     for _ in trials(50):
         given = row.copy()
-        bench.part.mutate(row, bench.rng)
-        bench.require_valid(row, bench.part, "mutate", given=given)
-        if not np.array_equal(bench.row(), current):
-            raise broken(bench.part, "mutate", "changed the run's solution", "change only the row given")
+        fixture.part.mutate(row, fixture.rng)
+        fixture.require_valid(row, fixture.part, "mutate", given=given)
+        if not np.array_equal(fixture.row(), current):
+            raise broken(fixture.part, "mutate", "changed the run's solution", "change only the row given")
 
 
-def coverage(bench: Bench) -> None:
+def coverage(fixture: Fixture) -> None:
     """Annealing draws moves and tabu search lists them; both must search the same neighbourhood."""
-    part = bench.part
+    part = fixture.part
     if not part.offers("move_at"):
         raise Inapplicable("it lists none")
     if not part.offers("random_move"):
         return
-    bench.start()
+    fixture.start()
     if sum(part.moves_at(site) for site in range(part.sites())) > _MOST_LISTED:
         raise Inapplicable(f"over {_MOST_LISTED:,} moves are listed; give a smaller instance")
     listed = [part.move_at(site, i) for site in range(part.sites()) for i in range(part.moves_at(site))]
     missed, drawn = {_whole_part(move): move for move in listed if part.delta(move) < math.inf}, set()
     for _ in range(_DRAWS_PER_MOVE * len(listed)):
-        drawn.add(move := part.random_move(bench.rng))
+        drawn.add(move := part.random_move(fixture.rng))
         missed.pop(_whole_part(move), None)
         if not missed:
             return
     # One move can have two spellings, such as (a, b) and (b, a).
     effects = defaultdict(set)
     for move in drawn:
-        effects[_rounded_delta(bench, move)].add(move)
-    row, known = bench.row(), set(listed)
+        effects[_rounded_delta(fixture, move)].add(move)
+    row, known = fixture.row(), set(listed)
     for move in missed.values():
-        alike = effects[_rounded_delta(bench, move)]
+        alike = effects[_rounded_delta(fixture, move)]
         if not (
-            alike - known or _result(bench, row, move) in (_result(bench, row, other) for other in alike)
+            alike - known or _result(fixture, row, move) in (_result(fixture, row, other) for other in alike)
         ):
             problem = f"never drew, in {_DRAWS_PER_MOVE * len(listed):,} draws, a move that `move_at` lists"
             fix = "draw from all the moves; `rng.below(n)` gives 0 to n - 1"
@@ -84,13 +84,13 @@ def _whole_part(move: Move) -> tuple[int, ...]:
     return tuple(int(n) for n in (move if isinstance(move, tuple) else [move]) if isinstance(n, Integral))
 
 
-def _rounded_delta(bench: Bench, move: Move) -> str:
-    return f"{round(float(bench.part.delta(move)), 9) + 0.0:.6g}"
+def _rounded_delta(fixture: Fixture, move: Move) -> str:
+    return f"{round(float(fixture.part.delta(move)), 9) + 0.0:.6g}"
 
 
-def _result(bench: Bench, row: np.ndarray, move: Move) -> bytes:
-    bench.part.delta(move)
-    bench.part.apply(move)
-    result = bench.row()
-    bench.start(row)
+def _result(fixture: Fixture, row: np.ndarray, move: Move) -> bytes:
+    fixture.part.delta(move)
+    fixture.part.apply(move)
+    result = fixture.row()
+    fixture.start(row)
     return result.tobytes()

@@ -4,36 +4,36 @@ import math
 
 import numpy as np
 
-from heurx.checks.bench import Bench, broken, shown, trials
+from heurx.checks.fixture import Fixture, broken, shown, trials
 from heurx.protocols.operators import Change
 
 
-def constructions(bench: Bench) -> None:
+def constructions(fixture: Fixture) -> None:
     """A population's rows are reused, so one may hold any solution beforehand."""
-    row = bench.constructed()
+    row = fixture.constructed()
     for _ in trials(20):
         given = row.copy()
-        bench.part.construct(row, bench.rng)
-        bench.require_valid(row, bench.part, "construct", given=given)
+        fixture.part.construct(row, fixture.rng)
+        fixture.require_valid(row, fixture.part, "construct", given=given)
 
 
-def children(bench: Bench) -> None:
-    part = bench.part
-    rows = [_scrambled(bench, bench.constructed()) for _ in trials(6)] + [bench.constructed()]
+def children(fixture: Fixture) -> None:
+    part = fixture.part
+    rows = [_scrambled(fixture, fixture.constructed()) for _ in trials(6)] + [fixture.constructed()]
     for _ in trials(100):
-        parents = [rows[bench.rng.below(len(rows))] for _ in range(2)]
-        first, second, child = parents[0].copy(), parents[1].copy(), rows[bench.rng.below(len(rows))].copy()
-        part.cross(first, second, child, bench.rng)
+        parents = [rows[fixture.rng.below(len(rows))] for _ in range(2)]
+        first, second, child = parents[0].copy(), parents[1].copy(), rows[fixture.rng.below(len(rows))].copy()
+        part.cross(first, second, child, fixture.rng)
         case = {"first": parents[0], "second": parents[1]}
         if not (np.array_equal(first, parents[0]) and np.array_equal(second, parents[1])):
             raise broken(part, "cross", "changed a parent", "write only into `child`", **case)
-        bench.require_valid(child, part, "cross", **case)
+        fixture.require_valid(child, part, "cross", **case)
 
 
-def decisions(bench: Bench) -> None:
-    part, rng = bench.part, bench.rng
-    bench.start()
-    cost = bench.solution.cost
+def decisions(fixture: Fixture) -> None:
+    part, rng = fixture.part, fixture.rng
+    fixture.start()
+    cost = fixture.solution.cost
     change = max(1.0, abs(cost)) / 10
     for delta, temperature in ((math.inf, 1.0), (change, 0.0), (0.0, 0.0), (-change, 1e-300)):
         answer = part.accept(cost, delta, temperature, rng)
@@ -45,8 +45,8 @@ def decisions(bench: Bench) -> None:
         raise broken(part, "accept", problem, "take a negative delta as an improvement", temperature=change)
 
 
-def temperatures(bench: Bench) -> None:
-    part = bench.part
+def temperatures(fixture: Fixture) -> None:
+    part = fixture.part
     for initial, final in ((10.0, 0.1), (1e6, 1e-6), (2e-3, 1e-3)):
         case = {"initial": initial, "final": final}
         if not (levels := part.levels(initial, final)) >= 0:
@@ -60,16 +60,16 @@ def temperatures(bench: Bench) -> None:
                 raise broken(part, "temperature", f"returned {shown(temperature)}", fix, **case, share=share)
 
 
-def forgetting(bench: Bench) -> None:
-    part, moves = bench.part, bench.scene.part("neighbourhood")
+def forgetting(fixture: Fixture) -> None:
+    part, moves = fixture.part, fixture.scene.part("neighbourhood")
     change = Change(np.zeros(moves.width(), np.int64), np.zeros(moves.width(), np.int64))
-    bench.start()
-    priced = ((move, moves.delta(move)) for move in (moves.random_move(bench.rng) for _ in range(200)))
+    fixture.start()
+    priced = ((move, moves.delta(move)) for move in (moves.random_move(fixture.rng) for _ in range(200)))
     for iteration, move in enumerate((move for move, delta in priced if delta < math.inf), 1):
         change.read(moves, move)
         if iteration == 1 and (expiry := part.expiry(change)):
             raise broken(part, "expiry", f"returned {expiry} before any move was made", "return 0", move=move)
-        part.record(change, iteration, bench.rng)
+        part.record(change, iteration, fixture.rng)
         part.clear()
         undoing = Change(change.dropped, change.added)
         undoing.adds, undoing.drops = change.drops, change.adds
@@ -77,9 +77,9 @@ def forgetting(bench: Bench) -> None:
             raise broken(part, "clear", "left a move tabu", "forget all that `record` noted", move=move)
 
 
-def _scrambled(bench: Bench, row: np.ndarray) -> np.ndarray:
+def _scrambled(fixture: Fixture, row: np.ndarray) -> np.ndarray:
     """A greedy construction gives parents that are too alike."""
-    if bench.instance.encoding.name != "reals":
-        bench.rng.shuffle(row)
-        bench.solution.repair(row, bench.rng)
+    if fixture.instance.encoding.name != "reals":
+        fixture.rng.shuffle(row)
+        fixture.solution.repair(row, fixture.rng)
     return row

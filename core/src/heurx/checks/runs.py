@@ -5,15 +5,15 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from heurx.checks.bench import Bench, Inapplicable, broken, shown, trials
+from heurx.checks.fixture import Fixture, Inapplicable, broken, shown, trials
 from heurx.checks.subjects import Subject
 from heurx.checks.walks import any_move
 from heurx.compiler import interpreted, python_parts
 from heurx.compiler.routines import Routine
-from heurx.engine.budget import Budget
-from heurx.engine.conductor import Orders
 from heurx.engine.result import Result
+from heurx.engine.runner import RunSettings
 from heurx.errors import CompileError, ContractError
+from heurx.protocols.budget import Budget
 from heurx.protocols.problem import Instance
 
 _SHORT = Budget(max_evaluations=300, max_iterations=300)
@@ -35,7 +35,7 @@ def compilation(subject: Subject, seed: int) -> str:
     if Routine.interpreting:
         raise Inapplicable("compiling is turned off")
     if plain := sorted(
-        {type(part).__name__ for part in python_parts(Bench(subject, seed).scene.part("search"))}
+        {type(part).__name__ for part in python_parts(Fixture(subject, seed).scene.part("search"))}
     ):
         speed = _speed(subject, seed)
         return f"{speed}, NOT COMPILED, as {' and '.join(plain)} is not marked @heurx.compiled"
@@ -57,10 +57,10 @@ def _speed(subject: Subject, seed: int) -> str:
 
 
 def _run(subject: Subject, budget: Budget, seed: int) -> Result:
-    orders = Orders(budget=budget, seed=seed, workers=1, start=None, check=False)
+    settings = RunSettings(budget=budget, seed=seed, workers=1, start=None, check=False)
     # What a run would warn of, the checks report.
     with warnings.catch_warnings(action="ignore"):
-        return subject.composition.perform([subject.stage], orders, None)
+        return subject.composition.perform([subject.stage], settings, None)
 
 
 def _outcome(result: Result) -> tuple[Any, ...]:
@@ -83,20 +83,20 @@ def _require_honest(subject: Subject, seed: int, result: Result) -> None:
 
 def _blamed(subject: Subject, seed: int, problem: str, fix: str) -> ContractError:
     if subject.role == "search":
-        return broken(Bench(subject, seed).part, "search", problem, fix)
+        return broken(Fixture(subject, seed).part, "search", problem, fix)
     return ContractError(f"{subject.stage.name} with the {subject} {problem}", fix)
 
 
 def _differences(subject: Subject, seed: int, fix: str) -> Iterator[ContractError]:
     """Calls of single methods that give one answer compiled and another uncompiled."""
-    bench = Bench(subject, seed)
+    fixture = Fixture(subject, seed)
     for _ in trials(50):
         with interpreted():
-            bench.start()
-        calls: list[tuple[Any, str, tuple[Any, ...]]] = [(bench.solution, "evaluate", ())]
+            fixture.start()
+        calls: list[tuple[Any, str, tuple[Any, ...]]] = [(fixture.solution, "evaluate", ())]
         if subject.role == "neighbourhood":
             with interpreted():
-                calls.append((bench.part, "delta", (any_move(bench),)))
+                calls.append((fixture.part, "delta", (any_move(fixture),)))
         for part, method, arguments in calls:
             with interpreted():
                 plain = getattr(part, method)(*arguments)
@@ -104,6 +104,6 @@ def _differences(subject: Subject, seed: int, fix: str) -> Iterator[ContractErro
                 fast = getattr(part, method)(*arguments)
             except CompileError:
                 continue
-            if not bench.agree(plain, fast):
+            if not fixture.agree(plain, fast):
                 problem = f"gave {shown(fast)} compiled, but {shown(plain)} uncompiled"
-                yield broken(part, method, problem, fix, solution=bench.row(), arguments=arguments)
+                yield broken(part, method, problem, fix, solution=fixture.row(), arguments=arguments)

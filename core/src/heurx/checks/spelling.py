@@ -2,7 +2,7 @@
 
 from difflib import get_close_matches
 
-from heurx.checks.bench import Bench, broken
+from heurx.checks.fixture import Fixture, broken
 from heurx.checks.subjects import BUDGET
 from heurx.errors import suggest
 from heurx.options import options_of
@@ -10,9 +10,9 @@ from heurx.protocols.problem import Instance
 from heurx.protocols.solution import Solution
 
 
-def names(bench: Bench) -> None:
+def names(fixture: Fixture) -> None:
     """A misspelt attribute or option would be ignored without a word."""
-    for own, base in ((bench.instance, Instance), (bench.solution, Solution)):
+    for own, base in ((fixture.instance, Instance), (fixture.solution, Solution)):
         known = {name for name in dir(base) if not name.startswith("_")}
         unset = [name for name in known if name not in vars(own) and _is_inherited(own, base, name)]
         for name in sorted(set(dir(own)) - known):
@@ -21,16 +21,19 @@ def names(bench: Bench) -> None:
                     raise broken(
                         own, name, "means nothing to heurx", f"call it {meant!r}, or something unlike it"
                     )
-    registry, fits = bench.subject.composition.registry, (bench.subject.name, bench.instance.encoding.name)
+    registry, fits = (
+        fixture.subject.composition.registry,
+        (fixture.subject.name, fixture.instance.encoding.name),
+    )
     hooks = {role.hook for role in registry.roles.values()}
     entries = [found for hook in hooks for found in registry.entries(hook, fits)]
     for search in registry.entries("heurx_searches", fits):
-        for key in bench.instance.defaults(search.entry.name, BUDGET):
+        for key in fixture.instance.defaults(search.entry.name, BUDGET):
             owner, _, option = key.partition(".")
             offered = [options_of(found.load()) for found in entries if option and found.entry.name == owner]
             if offered and not any(option.replace("-", "_") in options for options in offered):
                 problem = f"sets {key!r}, but {owner} has no such option"
-                raise broken(bench.instance, "defaults", problem, suggest(option, offered[0]))
+                raise broken(fixture.instance, "defaults", problem, suggest(option, offered[0]))
 
 
 def _is_inherited(own: object, base: type, name: str) -> bool:

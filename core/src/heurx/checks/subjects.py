@@ -7,12 +7,12 @@ import attrs
 
 from heurx.composition.catalogue import refusal
 from heurx.composition.composition import Composition
-from heurx.composition.plan import Choice, Stage
 from heurx.composition.planner import Planner
 from heurx.composition.syntax import weighted
-from heurx.engine.budget import Budget
+from heurx.engine.plan import Choice, Stage
 from heurx.errors import InputError, suggest
 from heurx.options import options_of
+from heurx.protocols.budget import Budget
 
 BUDGET = Budget(max_evaluations=10**6)
 _HOSTS = ("hill-climbing", "sa", "tabu", "ga", "ils", "grasp")

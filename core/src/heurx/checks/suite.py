@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from heurx.checks import neighbourhoods, operators, problems, runs, spelling, transfers, walks
-from heurx.checks.bench import Bench, Inapplicable, shown
+from heurx.checks.fixture import Fixture, Inapplicable, shown
 from heurx.checks.randomness import seeding
 from heurx.checks.subjects import Subject, subjects_of
 from heurx.compiler import interpreted
@@ -20,7 +20,7 @@ from heurx.errors import CompileError, ContractError, HeurxError
 from heurx.plugins import installed
 
 _CORE = str(Path(__file__).parents[1])
-_ON_THE_BENCH: Mapping[str, Mapping[str, Callable[[Bench], None]]] = {
+_ON_A_FIXTURE: Mapping[str, Mapping[str, Callable[[Fixture], None]]] = {
     "heurx_problems": {
         "solutions load, store and share nothing": problems.storage,
         "evaluate is repeatable and agrees with assess": problems.evaluation,
@@ -114,8 +114,8 @@ def _alone(subject: Subject, seed: int) -> Iterator[Check]:
     roles = subject.composition.registry.roles
     if subject.role == "problem" or subject.stage.roles[subject.role]:
         hook = "heurx_problems" if subject.role == "problem" else roles[subject.role].hook
-        for promise, test in _ON_THE_BENCH.get(hook, {}).items():
-            yield Check(subject, promise, False, partial(_on_the_bench, test, subject, seed))
+        for promise, test in _ON_A_FIXTURE.get(hook, {}).items():
+            yield Check(subject, promise, False, partial(_on_a_fixture, test, subject, seed))
 
 
 def _in_runs(subject: Subject, seed: int, compile: bool) -> Iterator[Check]:
@@ -132,16 +132,16 @@ def _in_runs(subject: Subject, seed: int, compile: bool) -> Iterator[Check]:
 
 def _with_tabu(subject: Subject, seed: int) -> str:
     with interpreted():
-        part = Bench(subject, seed).part
+        part = Fixture(subject, seed).part
     if not (part.offers("added") and part.offers("dropped")):
         raise Inapplicable("tabu search needs `added` and `dropped`")
     return runs.compilation(subject.hosted_by("tabu"), seed)
 
 
-def _on_the_bench(test: Callable[[Bench], None], subject: Subject, seed: int) -> None:
+def _on_a_fixture(test: Callable[[Fixture], None], subject: Subject, seed: int) -> None:
     """Uncompiled, so that a crash has a line."""
     with interpreted():
-        test(Bench(subject, seed))
+        test(Fixture(subject, seed))
 
 
 def _crash(error: Exception) -> str:

@@ -5,32 +5,32 @@ from collections import Counter
 
 import numpy as np
 
-from heurx.checks.bench import Bench, Inapplicable, broken, shown, trials
+from heurx.checks.fixture import Fixture, Inapplicable, broken, shown, trials
 from heurx.compiler import Array
 from heurx.protocols.crossover import IncrementalCrossover
 from heurx.protocols.operators import Change
 
 
-def transfers(bench: Bench) -> None:
-    part = bench.part
+def transfers(fixture: Fixture) -> None:
+    part = fixture.part
     if not isinstance(part, IncrementalCrossover):
         raise Inapplicable("it makes only whole children")
     change = Change(np.zeros(part.width(), np.int64), np.zeros(part.width(), np.int64))
     for _ in trials(10):
-        child, second = bench.constructed(), bench.constructed()
-        for transfer in range(part.pair(child.copy(), second, bench.rng)):
+        child, second = fixture.constructed(), fixture.constructed()
+        for transfer in range(part.pair(child.copy(), second, fixture.rng)):
             part.estimate(transfer, change)
-            if (delta := part.delta(transfer, math.inf, change, bench.rng)) < math.inf:
-                child = _made(bench, child, delta, change)
+            if (delta := part.delta(transfer, math.inf, change, fixture.rng)) < math.inf:
+                child = _made(fixture, child, delta, change)
 
 
-def _made(bench: Bench, before: Array, delta: float, change: Change) -> Array:
-    part, after = bench.part, before.copy()
+def _made(fixture: Fixture, before: Array, delta: float, change: Change) -> Array:
+    part, after = fixture.part, before.copy()
     part.apply()
     part.store(after)
-    bench.require_valid(after, part, "apply", child=before)
-    cost = bench.run.evaluate(before)
-    if not bench.agree(delta, actual := bench.run.evaluate(after) - cost, cost):
+    fixture.require_valid(after, part, "apply", child=before)
+    cost = fixture.run.evaluate(before)
+    if not fixture.agree(delta, actual := fixture.run.evaluate(after) - cost, cost):
         problem = f"returned {shown(delta)}, but the cost changed by {shown(actual)}"
         raise broken(part, "delta", problem, "count the mending too", child=before, result=after)
     added, dropped = Counter(change.added[: change.adds]), Counter(change.dropped[: change.drops])

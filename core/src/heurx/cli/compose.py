@@ -9,10 +9,10 @@ import click
 import heurx
 from heurx.cli.choices import ROLE, parse_setting, role_options
 from heurx.cli.output import Outputs, output_options
-from heurx.engine.budget import Budget
 from heurx.errors import InputError
 from heurx.options import configure, options_of, values_of
 from heurx.plugins import installed
+from heurx.protocols.budget import Budget
 
 _CONFIG_VERSION = 1
 

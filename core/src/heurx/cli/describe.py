@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from heurx.plugins.inventory import describe
+from heurx.composition.inventory import describe
 
 
 @click.command("describe")

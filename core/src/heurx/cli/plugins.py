@@ -4,7 +4,7 @@ import json
 
 import click
 
-from heurx.plugins.inventory import inventory
+from heurx.composition.inventory import inventory
 
 
 @click.command("plugins")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from heurx.composition.syntax import spelled
+from heurx.engine.plan import spelled
 from heurx.engine.result import Result
 
 _VALUES_SHOWN = 20

@@ -11,17 +11,17 @@ import attrs
 from heurx.compiler import overhead
 from heurx.composition.description import counts, describe, replay_data
 from heurx.composition.loading import Loaded, load, starting_row
-from heurx.composition.plan import Stage
 from heurx.composition.planner import Planner, Settings, grouped
-from heurx.engine.budget import Budget
-from heurx.engine.conductor import Conductor, Orders
+from heurx.engine.final_evaluation import gap_of, judge
+from heurx.engine.plan import Stage
 from heurx.engine.progress import Observer
 from heurx.engine.provenance import environment
 from heurx.engine.result import Result, Seconds
-from heurx.engine.verdict import gap_of, judge
+from heurx.engine.runner import Runner, RunSettings
 from heurx.errors import InputError, suggest
 from heurx.options import component, option
 from heurx.plugins import Registry, installed
+from heurx.protocols.budget import Budget
 from heurx.protocols.problem import Instance
 
 
@@ -55,8 +55,8 @@ class Composition:
     def validate(self, budget: Budget | None = None) -> None:
         """Raise any error that `run` would raise before it starts to search."""
         budget = (budget or Budget()).or_default()
-        orders = Orders(budget=budget, seed=0, workers=1, start=None, check=False)
-        Conductor(self.instance, self.plan(budget), orders, None, 0.0).build()
+        settings = RunSettings(budget=budget, seed=0, workers=1, start=None, check=False)
+        Runner(self.instance, self.plan(budget), settings, None, 0.0).build()
 
     def run(
         self,
@@ -92,42 +92,42 @@ class Composition:
         # Each worker prices its own first solution, in the first stage's share of the budget.
         affordable = budget.share(stages[0].share).max_evaluations or given.workers
         team = max(1, min(given.workers, affordable - self.instance.assessing_evaluates))
-        orders = Orders(budget=budget, seed=given.seed, workers=team, start=row, check=check)
-        return self.perform(stages, orders, observer)
+        settings = RunSettings(budget=budget, seed=given.seed, workers=team, start=row, check=check)
+        return self.perform(stages, settings, observer)
 
-    def perform(self, stages: Sequence[Stage], orders: Orders, observer: Observer | None) -> Result:
+    def perform(self, stages: Sequence[Stage], settings: RunSettings, observer: Observer | None) -> Result:
         """Carry out a plan; `run` and `replay` both end here."""
         loaded, instance = self.loaded, self.instance
         before, self.unreported_overhead = overhead.seconds() - self.unreported_overhead, 0.0
-        conductor = Conductor(instance, stages, orders, observer, loaded.seconds)
-        conductor.conduct()
-        verdict = judge(conductor)
-        finished = conductor.seconds()
-        reference, compiling = gap_of(verdict.assessment, instance), overhead.seconds() - before
+        runner = Runner(instance, stages, settings, observer, loaded.seconds)
+        runner.run()
+        final = judge(runner)
+        finished = runner.seconds()
+        reference, compiling = gap_of(final.assessment, instance), overhead.seconds() - before
         return Result(
-            objective=verdict.assessment.objective,
+            objective=final.assessment.objective,
             sense="maximize" if instance.maximize else "minimize",
-            feasible=bool(verdict.assessment.feasible),
-            solution=instance.export(verdict.row),
+            feasible=bool(final.assessment.feasible),
+            solution=instance.export(final.row),
             reference=reference,
-            metrics=dict(verdict.assessment.metrics),
-            seed=orders.seed,
-            iterations=sum(worker.run.iterations for worker in conductor.workers),
-            evaluations=verdict.evaluations,
-            stop_reason=conductor.stop_reason,
+            metrics=dict(final.assessment.metrics),
+            seed=settings.seed,
+            iterations=sum(worker.run.iterations for worker in runner.workers),
+            evaluations=final.evaluations,
+            stop_reason=runner.stop_reason,
             seconds=Seconds(
                 compile=compiling,
                 load=loaded.seconds,
-                construct=conductor.constructed - loaded.seconds,
-                search=conductor.searched - conductor.constructed,
-                to_best=verdict.seconds_to_best,
+                construct=runner.constructed - loaded.seconds,
+                search=runner.searched - runner.constructed,
+                to_best=final.seconds_to_best,
                 total=finished + compiling,
             ),
-            counts=counts(conductor),
-            composition=describe(loaded, conductor),
+            counts=counts(runner),
+            composition=describe(loaded, runner),
             environment=environment(self.registry),
-            trace=verdict.trace,
-            replay=replay_data(loaded, conductor),
+            trace=final.trace,
+            replay=replay_data(loaded, runner),
         )
 
     def save_solution(self, result: Result, path: str | os.PathLike[str]) -> None:

@@ -8,15 +8,14 @@ from typing import Any
 import attrs
 
 from heurx.composition.loading import Loaded
-from heurx.composition.plan import Stage
-from heurx.composition.syntax import spelled
-from heurx.engine.conductor import Conductor
+from heurx.engine.plan import Stage, spelled
+from heurx.engine.runner import Runner
 from heurx.options import values_of
 
 
-def describe(loaded: Loaded, conductor: Conductor) -> dict[str, Any]:
+def describe(loaded: Loaded, runner: Runner) -> dict[str, Any]:
     """Every component, with the options that were in force."""
-    instance, orders, scenes = loaded.instance, conductor.orders, [team[0] for team in conductor.scenes]
+    instance, settings, scenes = loaded.instance, runner.settings, [team[0] for team in runner.scenes]
     stages = [{"share": s.stage.share, **_roles(s.stage, s.options_in_force)} for s in scenes]
     for scene, stage in zip(scenes, stages, strict=True):
         if not scene.has_built("construction"):
@@ -31,30 +30,33 @@ def describe(loaded: Loaded, conductor: Conductor) -> dict[str, Any]:
             "checksum": loaded.checksum,
             "details": dict(instance.details()),
         },
-        "search": spelled([(stage.name, stage.share) for stage in conductor.stages]),
+        "search": spelled([(stage.name, stage.share) for stage in runner.stages]),
         "stages": stages,
-        "budget": values_of(orders.budget),
-        "workers": {"count": orders.workers, "method": "; ".join(methods) if orders.workers > 1 else None},
+        "budget": values_of(settings.budget),
+        "workers": {
+            "count": settings.workers,
+            "method": "; ".join(methods) if settings.workers > 1 else None,
+        },
     }
 
 
-def counts(conductor: Conductor) -> dict[str, int]:
+def counts(runner: Runner) -> dict[str, int]:
     """The searches' own counts, summed over the workers."""
     totals: Counter[str] = Counter()
-    for scene in itertools.chain(*conductor.scenes):
+    for scene in itertools.chain(*runner.scenes):
         totals.update({name: read() for name, read in scene.counters.items()})
     return dict(totals)
 
 
-def replay_data(loaded: Loaded, conductor: Conductor) -> dict[str, Any]:
+def replay_data(loaded: Loaded, runner: Runner) -> dict[str, Any]:
     """The options as they were given, which may differ from those in force, and what the clock did."""
-    orders = conductor.orders
+    settings = runner.settings
     return {
         "path": loaded.path,
-        "stages": [{"share": stage.share, **_roles(stage, values_of)} for stage in conductor.stages],
-        "start": None if orders.start is None else orders.start.tolist(),
-        "check": orders.check,
-        "chunks": [[attrs.asdict(chunks, recurse=False) for chunks in team] for team in conductor.chunks],
+        "stages": [{"share": stage.share, **_roles(stage, values_of)} for stage in runner.stages],
+        "start": None if settings.start is None else settings.start.tolist(),
+        "check": settings.check,
+        "chunks": [[attrs.asdict(chunks, recurse=False) for chunks in team] for team in runner.chunks],
     }
 
 

@@ -11,12 +11,12 @@ import attrs
 from heurx.compiler import Array, overhead
 from heurx.composition.catalogue import named
 from heurx.composition.own import own_problem
-from heurx.encodings.base import Encoding
 from heurx.engine.result import Result
 from heurx.errors import ContractError, InputError
 from heurx.files import read_text
 from heurx.options import configure
 from heurx.plugins import Registry
+from heurx.protocols.encoding import Encoding
 from heurx.protocols.problem import Instance, Reference
 
 

@@ -6,12 +6,12 @@ from difflib import get_close_matches
 from typing import Any
 
 from heurx.composition.catalogue import named, own_components, refusal
-from heurx.composition.plan import Choice, Stage
 from heurx.composition.syntax import weighted
-from heurx.engine.budget import Budget
+from heurx.engine.plan import Choice, Stage
 from heurx.errors import ContractError, InputError, PluginError, suggest
 from heurx.options import configure, options_of
 from heurx.plugins import Registry
+from heurx.protocols.budget import Budget
 from heurx.protocols.problem import Instance
 
 _NEIGHBOURHOODS = "heurx_neighbourhoods"

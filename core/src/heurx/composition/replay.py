@@ -9,17 +9,17 @@ import attrs
 
 from heurx.composition.catalogue import own_components
 from heurx.composition.composition import Composition, compose
-from heurx.composition.plan import Stage
 from heurx.composition.planner import Planner
 from heurx.composition.syntax import weighted
-from heurx.engine.budget import Budget
-from heurx.engine.conductor import Orders
 from heurx.engine.pacing import Chunks
+from heurx.engine.plan import Stage
 from heurx.engine.progress import Observer
 from heurx.engine.result import Result
+from heurx.engine.runner import RunSettings
 from heurx.errors import HeurxError, InputError
 from heurx.options import configure
 from heurx.plugins import Registry, installed
+from heurx.protocols.budget import Budget
 
 
 def replay(
@@ -43,14 +43,14 @@ def replay(
         own = {type(component).__name__: component for component in components}
         budget = Budget(**original.composition["budget"])
         stages = [_stage(stored, composition, budget, own) for stored in original.replay["stages"]]
-        orders = _orders(original, composition, budget, len(stages))
+        settings = _settings(original, composition, budget, len(stages))
     except InputError:
         raise
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise InputError(
             f"the run's replay data is damaged: {error!r}", "use an unedited run file"
         ) from error
-    result = composition.perform(stages, orders, observer)
+    result = composition.perform(stages, settings, observer)
     if result.stop_reason != "interrupted" or original.stop_reason == "interrupted":
         _require_same(original, result)
     return result
@@ -115,20 +115,20 @@ def _stage(stored: Mapping[str, Any], composition: Composition, budget: Budget, 
     return planner.stage(search, float(stored["share"]), budget.share(stored["share"]))
 
 
-def _orders(run: Result, composition: Composition, budget: Budget, stages: int) -> Orders:
+def _settings(run: Result, composition: Composition, budget: Budget, stages: int) -> RunSettings:
     start, recorded = run.replay["start"], [list(map(_chunks, team)) for team in run.replay["chunks"]]
     (workers,) = set(map(len, recorded))
     if not (workers and stages >= len(recorded) and budget == budget.or_default()):
         raise ValueError("its workers, its stages or its limits are missing")
     never_begun = [Chunks(stop_tick=0, stop_reason="interrupted")] * workers
-    orders = Orders(
+    settings = RunSettings(
         budget=budget,
         seed=run.seed,
         workers=workers,
         start=None if start is None else composition.instance.encoding.row_from(start),
         check=bool(run.replay["check"]),
     )
-    return attrs.evolve(orders, recorded=recorded + [never_begun] * (stages - len(recorded)))
+    return attrs.evolve(settings, recorded=recorded + [never_begun] * (stages - len(recorded)))
 
 
 def _chunks(stored: Mapping[str, Any]) -> Chunks:

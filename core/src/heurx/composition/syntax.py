@@ -39,11 +39,6 @@ def weighted(choice: Any, role: str) -> list[tuple[Any, float]]:
     return [(member, weight / total) for (member, _), weight in zip(members, weights, strict=True)]
 
 
-def spelled(members: list[tuple[str, float]]) -> str:
-    """The reverse of `weighted`."""
-    return ",".join(f"{name}:{share:.6g}" if len(members) > 1 else name for name, share in members)
-
-
 def generator_named(source: object, generators: Mapping[str, T]) -> T | None:
     """The configured generator that a text such as `uniform:1000,seed=3` asks for; None for anything else.
 

@@ -5,13 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from heurx.compiler import Array, compiled, helper, state
-from heurx.composition.scene import Scene
 from heurx.encodings.moves.edits import Edits
-from heurx.engine.rng import Rng
 from heurx.engine.run import Run
-from heurx.local_search.wrapper import Wrapper
+from heurx.engine.scene import Scene
 from heurx.protocols.neighbourhood import Move, Neighbourhood
+from heurx.protocols.rng import Rng
 from heurx.protocols.solution import Solution
+from heurx.protocols.wrapper import Wrapper
 
 
 @compiled

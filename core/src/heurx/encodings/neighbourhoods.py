@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from heurx.compiler import Array
-from heurx.composition.scene import Scene
 from heurx.encodings.evaluated import OwnPricing, evaluated
 from heurx.encodings.moves.bits import Exchanges, Flips
 from heurx.encodings.moves.directions import Directions
@@ -16,10 +15,11 @@ from heurx.encodings.moves.orders import Insertions, Reversals, Swaps
 from heurx.encodings.moves.shape import round_shape
 from heurx.encodings.moves.steps import Steps
 from heurx.encodings.spaces import Reals
-from heurx.engine.rng import Rng
+from heurx.engine.scene import Scene
 from heurx.options import component, option
 from heurx.protocols.neighbourhood import Neighbourhood
 from heurx.protocols.problem import Instance
+from heurx.protocols.rng import Rng
 
 
 class _Generic:

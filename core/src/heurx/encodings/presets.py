@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from heurx.engine.budget import Budget
+from heurx.protocols.budget import Budget
 
 _EVALUATIONS_PER_SECOND = 200_000
 _ALWAYS_SCANNED = 100

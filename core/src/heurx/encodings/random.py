@@ -3,10 +3,10 @@
 import math
 
 from heurx.compiler import Array, compiled, helper
-from heurx.composition.scene import Scene
-from heurx.engine.rng import Rng
+from heurx.engine.scene import Scene
 from heurx.options import component, option
 from heurx.protocols.operators import Construction
+from heurx.protocols.rng import Rng
 from heurx.protocols.solution import Solution
 
 

@@ -9,9 +9,9 @@ import numpy.typing as npt
 
 from heurx.compiler import Array
 from heurx.encodings import presets
-from heurx.encodings.base import Encoding
-from heurx.engine.budget import Budget
 from heurx.errors import InputError
+from heurx.protocols.budget import Budget
+from heurx.protocols.encoding import Encoding
 
 MOST_VALUES = 100_000_000
 

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 
 from heurx.compiler import Array, Volatile, compiled, helper, in_python, state
-from heurx.engine.rng import Rng
 from heurx.engine.trace import Trace
 from heurx.protocols.neighbourhood import Move, Neighbourhood
 from heurx.protocols.operators import Construction
+from heurx.protocols.rng import Rng
 from heurx.protocols.solution import Snapshot, Solution
 
 NEVER = 2**62

@@ -6,12 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from heurx.compiler import Array
-from heurx.engine.budget import Budget
 from heurx.engine.pacing import Chunks, Pacer
-from heurx.engine.rng import rng_for
 from heurx.engine.run import NEVER, Run
 from heurx.engine.trace import new_trace, timed_rows
+from heurx.protocols.budget import Budget
 from heurx.protocols.problem import Instance
+from heurx.protocols.rng import rng_for
 
 _FIRST_CYCLE_PER_VALUE = 1000
 _TIMING_SPACING = 1.01

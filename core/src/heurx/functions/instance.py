@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 
 from heurx.compiler import Array
-from heurx.composition.scene import Scene
-from heurx.encodings.base import Encoding
 from heurx.encodings.evaluated import Evaluated, Outcome, OwnPricing
 from heurx.encodings.moves.edits import Edits
-from heurx.engine.budget import Budget
 from heurx.engine.provenance import checksum_of
+from heurx.engine.scene import Scene
 from heurx.errors import InputError, suggest
 from heurx.functions import calls
 from heurx.functions.calls import Function
 from heurx.functions.penalty import Penalised, Penalty
 from heurx.functions.shortcuts import ConstrainedShortcut, Shortcut
 from heurx.functions.solutions import FEASIBLE_FIRST, Constrained, Measured
+from heurx.protocols.budget import Budget
+from heurx.protocols.encoding import Encoding
 from heurx.protocols.neighbourhood import Neighbourhood
 from heurx.protocols.problem import Assessment, Instance
 from heurx.protocols.solution import Solution

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from heurx.composition.composition import Composition, compose
-from heurx.encodings.base import Encoding
 from heurx.engine.result import Result
 from heurx.errors import InputError, suggest
 from heurx.functions.calls import Function
 from heurx.functions.instance import CostFunction
 from heurx.plugins import installed
+from heurx.protocols.encoding import Encoding
 
 _RUN_ARGUMENTS = frozenset(inspect.signature(Composition.run).parameters) - {"self"}
 

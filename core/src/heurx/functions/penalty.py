@@ -6,8 +6,8 @@ from heurx.compiler import compiled, helper, state
 from heurx.encodings.evaluated import Evaluated
 from heurx.engine.run import Run
 from heurx.functions.solutions import Constrained
-from heurx.local_search.wrapper import Wrapper
 from heurx.protocols.neighbourhood import Move
+from heurx.protocols.wrapper import Wrapper
 
 _SAMPLES = 20
 _FACTOR = 1.05

@@ -1,1 +1,1 @@
-"""Hill climbing, and the pieces that searches share: descent, sampling and mixes of neighbourhoods."""
+"""Hill climbing, and the pieces that searches share: descent and sampling."""

@@ -1,16 +1,12 @@
 """First-improvement descent with don't-look bits (Bentley 1992), for any search to use."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from heurx.compiler import Array, compiled, helper, state
 from heurx.engine.run import Run
+from heurx.engine.scene import Scene
 from heurx.local_search.sampled import enumerable
 from heurx.protocols.neighbourhood import EVERY_SITE, Move, Neighbourhood
-
-if TYPE_CHECKING:
-    from heurx.composition.scene import Scene
 
 _FEWEST_SAMPLES = 50
 
@@ -90,7 +86,7 @@ class Descent:
         return False
 
 
-def descent(scene: "Scene", role: str = "neighbourhood", width: int = 0, samples: int = 0) -> Descent:
+def descent(scene: Scene, role: str = "neighbourhood", width: int = 0, samples: int = 0) -> Descent:
     """A descent on the neighbourhood in a role. `width` is that of any other whose moves it will `make`.
 
     With `samples`, or where moves can only be drawn, it draws them, and ends when a sample finds nothing.

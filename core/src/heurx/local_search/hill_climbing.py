@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import ClassVar, Literal
 
 from heurx.compiler import compiled
-from heurx.composition.scene import Scene
 from heurx.engine.run import Run
+from heurx.engine.scene import Scene
 from heurx.local_search.descent import Descent, descent
 from heurx.options import component, option
 from heurx.protocols.neighbourhood import Neighbourhood

@@ -1,9 +1,9 @@
 """Lets a search that enumerates moves work on a sample of them."""
 
 from heurx.compiler import Array, compiled, in_python
-from heurx.engine.rng import Rng
-from heurx.local_search.wrapper import Wrapper
 from heurx.protocols.neighbourhood import EVERY_SITE, Move, Neighbourhood
+from heurx.protocols.rng import Rng
+from heurx.protocols.wrapper import Wrapper
 
 
 @compiled

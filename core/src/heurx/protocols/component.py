@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
-    from heurx.composition.scene import Scene
+    import heurx
 
 
 class Component(Protocol):
@@ -14,5 +14,5 @@ class Component(Protocol):
     - `refusal(instance)`, which gives the reason why it cannot work on an instance, or None.
     """
 
-    def build(self, scene: "Scene") -> Any:
+    def build(self, scene: "heurx.Scene") -> Any:
         """A new part, which holds the state of one run."""

@@ -3,8 +3,8 @@
 from typing import Protocol, runtime_checkable
 
 from heurx.compiler import Array
-from heurx.engine.rng import Rng
 from heurx.protocols.operators import Change
+from heurx.protocols.rng import Rng
 
 
 class Crossover(Protocol):

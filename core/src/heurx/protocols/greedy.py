@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from heurx.compiler import Array
-from heurx.engine.rng import Rng
+from heurx.protocols.rng import Rng
 
 
 class GreedyScores(Protocol):

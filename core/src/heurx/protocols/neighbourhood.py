@@ -3,7 +3,7 @@
 from typing import Any, TypeAlias
 
 from heurx.compiler import Array, compiled, in_python
-from heurx.engine.rng import Rng
+from heurx.protocols.rng import Rng
 
 Move: TypeAlias = Any
 EVERY_SITE = -1

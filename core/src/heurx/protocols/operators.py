@@ -3,8 +3,8 @@
 from typing import Protocol
 
 from heurx.compiler import Array, compiled, state
-from heurx.engine.rng import Rng
 from heurx.protocols.neighbourhood import Move, Neighbourhood
+from heurx.protocols.rng import Rng
 
 
 class Search(Protocol):

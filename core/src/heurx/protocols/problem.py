@@ -4,21 +4,19 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import Any, Literal, Protocol
 
 import attrs
 import numpy as np
 
+import heurx
 from heurx.compiler import Array
-from heurx.encodings.base import Encoding
-from heurx.engine.budget import Budget
 from heurx.errors import InputError, suggest
 from heurx.files import read_text, write_atomically
+from heurx.protocols.budget import Budget
+from heurx.protocols.encoding import Encoding
 from heurx.protocols.greedy import GreedyScores
 from heurx.protocols.solution import Solution
-
-if TYPE_CHECKING:
-    from heurx.composition.scene import Scene
 
 _KINDS = ("optimum", "best-known", "bound")
 
@@ -96,15 +94,13 @@ class Instance(ABC):
         """Searches or chains for `auto`, best first."""
         return ["sa", "tabu", "ga"]
 
-    def greedy_scores(self, scene: "Scene") -> GreedyScores | None:
+    def greedy_scores(self, scene: "heurx.Scene") -> GreedyScores | None:
         """A part that scores the elements of a growing solution, if the problem has a greedy rule."""
         return None
 
     def checksum(self) -> str:
         """A digest of the data, by which replays and studies notice a changed instance."""
-        from heurx.engine.provenance import checksum_of
-
-        return checksum_of(self.solution())
+        return heurx.checksum_of(self.solution())
 
     def details(self) -> Mapping[str, Any]:
         """Facts about the instance for the summary, such as the layout that was read."""

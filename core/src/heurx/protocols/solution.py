@@ -3,7 +3,7 @@
 import math
 
 from heurx.compiler import Array, compiled, copy_into, in_python, state
-from heurx.engine.rng import Rng
+from heurx.protocols.rng import Rng
 
 _ROUNDING = 2e-15
 

@@ -2,8 +2,8 @@
 
 from heurx.compiler import Array, compiled, in_python
 from heurx.encodings.moves.edits import Edits
-from heurx.engine.rng import Rng
 from heurx.protocols.neighbourhood import Move
+from heurx.protocols.rng import Rng
 
 _DRAWS_BEFORE_COUNTING = 8
 

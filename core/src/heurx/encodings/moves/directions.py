@@ -8,7 +8,7 @@ from heurx.compiler import Array, compiled, copy_into, helper, in_python, state
 from heurx.encodings.moves.edits import Edits
 from heurx.encodings.moves.shape import Shape
 from heurx.encodings.moves.steps import LARGEST, any_scale
-from heurx.engine.rng import Rng
+from heurx.protocols.rng import Rng
 
 Direction = tuple[int, float]
 _SUCCESS_RATE = 0.2

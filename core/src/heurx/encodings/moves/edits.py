@@ -1,8 +1,8 @@
 """What the moves of all encodings share."""
 
 from heurx.compiler import Array, compiled
-from heurx.engine.rng import Rng
 from heurx.protocols.neighbourhood import Move, Neighbourhood
+from heurx.protocols.rng import Rng
 
 
 @compiled

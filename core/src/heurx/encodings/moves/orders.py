@@ -2,7 +2,7 @@
 
 from heurx.compiler import Array, compiled, in_python
 from heurx.encodings.moves.edits import Edits
-from heurx.engine.rng import Rng
+from heurx.protocols.rng import Rng
 
 Pair = tuple[int, int]
 

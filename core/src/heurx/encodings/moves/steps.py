@@ -4,7 +4,7 @@ import math
 
 from heurx.compiler import Array, compiled, helper, in_python, state
 from heurx.encodings.moves.edits import Edits
-from heurx.engine.rng import Rng
+from heurx.protocols.rng import Rng
 
 Step = tuple[int, float]
 LARGEST = 1e100

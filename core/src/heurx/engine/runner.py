@@ -10,14 +10,14 @@ from typing import Any
 import attrs
 
 from heurx.compiler import Array, overhead, python_parts
-from heurx.composition.plan import Stage
-from heurx.composition.scene import Scene
-from heurx.engine.budget import Budget
 from heurx.engine.pacing import Chunks, Pacer, ReplayPacer, alarm, interruptions
+from heurx.engine.plan import Stage
 from heurx.engine.progress import Observer, Progress
+from heurx.engine.scene import Scene
 from heurx.engine.team import Team, Teammate
 from heurx.engine.worker import Worker
 from heurx.errors import PythonSpeedWarning
+from heurx.protocols.budget import Budget
 from heurx.protocols.problem import Instance
 
 _OBSERVE_EVERY = 0.05
@@ -26,7 +26,7 @@ _JUDGING_PER_VALUE = 1.5e-7
 
 
 @attrs.frozen(kw_only=True)
-class Orders:
+class RunSettings:
     """All that fixes a run, given its instance and its stages. `recorded` chunks make it a replay."""
 
     budget: Budget
@@ -37,18 +37,20 @@ class Orders:
     recorded: Sequence[Sequence[Chunks]] | None = None
 
 
-class Conductor:
+class Runner:
     def __init__(
         self,
         instance: Instance,
         stages: Sequence[Stage],
-        orders: Orders,
+        settings: RunSettings,
         observer: Observer | None,
         spent: float,
     ) -> None:
-        self.instance, self.stages, self.orders, self.observer = instance, stages, orders, observer
+        self.instance, self.stages, self.settings, self.observer = instance, stages, settings, observer
         self._origin = overhead.clock() - spent
-        self.workers = [Worker(instance, orders.seed, index, self._pause) for index in range(orders.workers)]
+        self.workers = [
+            Worker(instance, settings.seed, index, self._pause) for index in range(settings.workers)
+        ]
         self.scenes = [self._scenes_for(stage) for stage in stages]
         self.chunks: list[list[Chunks]] = []
         self.constructed = self.searched = self._observed = spent
@@ -66,7 +68,7 @@ class Conductor:
         """All searches are built first, so that a pairing which cannot work is refused before any runs."""
         return [[scene.part("search") for scene in scenes] for scenes in self.scenes]
 
-    def conduct(self) -> None:
+    def run(self) -> None:
         announce = partial(self._observe, "compiling")
         overhead.on_compile.append(announce)
         try:
@@ -83,9 +85,11 @@ class Conductor:
                 worker.note_time(self.searched, always=True)
 
     def _scenes_for(self, stage: Stage) -> list[Scene]:
-        team, budget = Team(len(self.workers)), self.orders.budget.share(stage.share)
+        team, budget = Team(len(self.workers)), self.settings.budget.share(stage.share)
         return [
-            Scene(self.instance, stage, w.run, budget, Teammate(team, w.index, team.size), self.orders.check)
+            Scene(
+                self.instance, stage, w.run, budget, Teammate(team, w.index, team.size), self.settings.check
+            )
             for w in self.workers
         ]
 
@@ -96,9 +100,9 @@ class Conductor:
                 f"{name} is not compiled, so it and its callers run in Python", PythonSpeedWarning, 1
             )
         shares = [*itertools.accumulate(stage.share for stage in self.stages[:-1]), 1.0]
-        with alarm([worker.run for worker in self.workers], self.orders.budget.time_limit):
+        with alarm([worker.run for worker in self.workers], self.settings.budget.time_limit):
             for index, share in enumerate(shares):
-                self._perform_stage(index, searches[index], self.orders.budget.share(share))
+                self._perform_stage(index, searches[index], self.settings.budget.share(share))
                 reasons = [worker.stop_reason() for worker in self.workers]
                 decisive = (reason for reason in ("target", "interrupted", *reasons) if reason in reasons)
                 self.stop_reason = next((reason for reason in decisive if reason != "finished"), "finished")
@@ -120,7 +124,7 @@ class Conductor:
         self._scene.team.work([search.search for search in searches])
 
     def _construct(self, scenes: list[Scene], until: Budget) -> None:
-        jobs, start = [], self.orders.start
+        jobs, start = [], self.settings.start
         for worker, scene in zip(self.workers, scenes, strict=True):
             run, row = worker.run, self.instance.encoding.row()
             if start is None:
@@ -142,7 +146,7 @@ class Conductor:
             worker.run.adopt(row, best.cost, best.violation)
 
     def _pace(self, worker: Worker, until: Budget, begins: float) -> None:
-        stage, recorded = len(self.chunks) - 1, self.orders.recorded
+        stage, recorded = len(self.chunks) - 1, self.settings.recorded
         chunks, stopped = self.chunks[stage][worker.index], worker.pacer.stop_reason if stage == 0 else None
         if recorded is None:
             ends = until.time_limit and until.time_limit - _JUDGING_PER_VALUE * self.instance.encoding.size
@@ -164,7 +168,7 @@ class Conductor:
     def _reason_to_stop(self) -> str | None:
         if self._interrupted.is_set() or self._scene.team.failed:
             return "interrupted"
-        budget = self.orders.budget
+        budget = self.settings.budget
         # Under a count, one worker's luck in reaching the target first must not change another's result.
         if budget.max_evaluations is None and budget.max_iterations is None and self.leader().on_target():
             return "target"
@@ -173,7 +177,7 @@ class Conductor:
     def _observe(self, phase: Any) -> None:
         if self.observer is None:
             return
-        budget, best, instance = self.orders.budget, self.leader().run, self.instance
+        budget, best, instance = self.settings.budget, self.leader().run, self.instance
         iterations = sum(worker.run.iterations for worker in self.workers)
         evaluations = sum(worker.run.evaluations for worker in self.workers)
         seconds = self.seconds()

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import attrs
 
-from heurx.composition.syntax import spelled
 from heurx.protocols.component import Component
 
 
@@ -31,3 +30,8 @@ class Stage:
 
     def spelled(self, role: str) -> str:
         return spelled([(choice.name, choice.weight) for choice in self.roles[role]]) or "none"
+
+
+def spelled(members: list[tuple[str, float]]) -> str:
+    """A mix or a chain as it is written on the command line."""
+    return ",".join(f"{name}:{share:.6g}" if len(members) > 1 else name for name, share in members)

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from heurx.checks.deltas import checked
-from heurx.composition.plan import Stage
-from heurx.engine.budget import Budget
+from heurx.engine.delta_checks import checked
+from heurx.engine.mix import mixed
+from heurx.engine.plan import Stage
 from heurx.engine.run import Run
 from heurx.engine.team import Teammate
 from heurx.errors import ContractError, InputError
-from heurx.local_search.mix import mixed
 from heurx.options import values_of
+from heurx.protocols.budget import Budget
 from heurx.protocols.neighbourhood import Neighbourhood
 
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from heurx.compiler import Array
-from heurx.engine.budget import Budget
 from heurx.errors import InputError
+from heurx.protocols.budget import Budget
 
 
 class Encoding(ABC):

@@ -7,8 +7,8 @@ import attrs
 import numpy as np
 
 from heurx.compiler import Array
-from heurx.engine.conductor import Conductor
 from heurx.engine.result import Gap
+from heurx.engine.runner import Runner
 from heurx.engine.trace import columns_of
 from heurx.errors import ContractError, InputError
 from heurx.protocols.problem import Assessment, Instance
@@ -17,7 +17,7 @@ _DRIFT = 1e-6
 
 
 @attrs.frozen
-class Verdict:
+class FinalEvaluation:
     row: Array
     assessment: Assessment
     evaluations: int
@@ -25,30 +25,30 @@ class Verdict:
     seconds_to_best: float
 
 
-def judge(conductor: Conductor) -> Verdict:
-    instance, leader, orders = conductor.instance, conductor.leader(), conductor.orders
+def judge(runner: Runner) -> FinalEvaluation:
+    instance, leader, settings = runner.instance, runner.leader(), runner.settings
     if not leader.has_solution() or leader.run.best_objective == math.inf:
         raise InputError("no solution that was tried had a finite cost", "check the cost function")
-    trace, to_best = _trace(conductor)
+    trace, to_best = _trace(runner)
     best = leader.best_row()
     if fault := instance.encoding.fault(best):
         raise ContractError(f"the best solution is not valid: {fault}", "run again with --check")
     row = instance.choose(best, leader.run.solution)
-    evaluations = sum(worker.run.evaluations for worker in conductor.workers)
-    if instance.assessing_evaluates and evaluations == orders.budget.max_evaluations:
+    evaluations = sum(worker.run.evaluations for worker in runner.workers)
+    if instance.assessing_evaluates and evaluations == settings.budget.max_evaluations:
         # A budget of one evaluation for each worker leaves none to repeat; the figure is a full evaluation's.
         objective = -leader.run.best_objective if instance.maximize else leader.run.best_objective
-        return Verdict(
+        return FinalEvaluation(
             row, Assessment(objective, leader.run.best_violation <= 0), evaluations, trace, to_best
         )
     assessment = instance.assess(row, leader.run.solution)
     if row is best and type(instance).assess is Instance.assess:
         _warn_if_misled(leader.run.best_objective, assessment, trace, instance)
-    if orders.start is not None and row is best and not instance.assessing_evaluates:
-        at_start = instance.assess(orders.start, leader.run.solution)
+    if settings.start is not None and row is best and not instance.assessing_evaluates:
+        at_start = instance.assess(settings.start, leader.run.solution)
         if _rank(at_start, instance) < _rank(assessment, instance):
-            row, assessment = orders.start, at_start
-    return Verdict(row, assessment, evaluations + instance.assessing_evaluates, trace, to_best)
+            row, assessment = settings.start, at_start
+    return FinalEvaluation(row, assessment, evaluations + instance.assessing_evaluates, trace, to_best)
 
 
 def gap_of(assessment: Assessment, instance: Instance) -> Gap | None:
@@ -86,12 +86,12 @@ def _rank(assessment: Assessment, instance: Instance) -> tuple[bool, float]:
     return not assessment.feasible, -assessment.objective if instance.maximize else assessment.objective
 
 
-def _trace(conductor: Conductor) -> tuple[dict[str, list[float]], float]:
+def _trace(runner: Runner) -> tuple[dict[str, list[float]], float]:
     """The first worker's walk with every worker's improvements; counts are scaled to the whole team."""
-    workers = conductor.workers
+    workers = runner.workers
     rows = np.vstack([workers[0].samples(), *(worker.improvements() for worker in workers)])
     rows = rows[np.argsort(rows[:, 0], kind="stable")]
     rows[:, 4] = np.minimum.accumulate(rows[:, 4])
     totals = [sum(w.run.iterations for w in workers), sum(w.run.evaluations for w in workers)]
     rows[:, 1:3] = np.minimum(rows[:, 1:3] * len(workers), totals)
-    return columns_of(rows, conductor.instance.maximize), float(rows[np.argmin(rows[:, 4]), 0])
+    return columns_of(rows, runner.instance.maximize), float(rows[np.argmin(rows[:, 4]), 0])

@@ -1,8 +1,8 @@
 """The base of neighbourhoods that change one thing about another."""
 
 from heurx.compiler import Array, compiled, in_python
-from heurx.engine.rng import Rng
 from heurx.protocols.neighbourhood import Move, Neighbourhood
+from heurx.protocols.rng import Rng
 
 
 @compiled

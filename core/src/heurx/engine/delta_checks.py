@@ -4,9 +4,9 @@ import math
 
 from heurx.compiler import compiled, helper, in_python
 from heurx.errors import ContractError
-from heurx.local_search.wrapper import Wrapper
 from heurx.protocols.neighbourhood import Move, Neighbourhood
 from heurx.protocols.solution import Snapshot, Solution
+from heurx.protocols.wrapper import Wrapper
 
 
 def checked(neighbourhood: Neighbourhood, name: str, solution: Solution, precision: float) -> Neighbourhood:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from heurx.compiler import Array, compiled, helper, in_python, present
-from heurx.engine.rng import Rng
 from heurx.protocols.neighbourhood import Move, Neighbourhood
+from heurx.protocols.rng import Rng
 
 
 def mixed(members: Sequence[Neighbourhood], weights: Sequence[float]) -> Neighbourhood:

@@ -9,12 +9,12 @@ import numpy as np
 
 from heurx.checks.subjects import BUDGET, Subject
 from heurx.compiler import Array
-from heurx.composition.scene import Scene
+from heurx.engine.scene import Scene
 from heurx.engine.team import Team, Teammate
 from heurx.engine.worker import Worker
 from heurx.errors import ContractError
 from heurx.functions.shortcuts import Shortcut
-from heurx.local_search.wrapper import Wrapper
+from heurx.protocols.wrapper import Wrapper
 
 _SECONDS_PER_CHECK = 1.0
 _MOST_VALUES_SHOWN = 40
@@ -24,7 +24,7 @@ class Inapplicable(Exception):  # noqa: N818 - no error
     """A check has nothing to say about this subject, for the reason given."""
 
 
-class Bench:
+class Fixture:
     def __init__(self, subject: Subject, seed: int) -> None:
         self.subject, self.seed, self.instance = subject, seed, subject.composition.instance
         worker = Worker(self.instance, seed, 0, lambda _: None)
@@ -35,9 +35,9 @@ class Bench:
         worker.begin_stage(BUDGET, 1)
         self.scene.begin()
 
-    def twin(self) -> "Bench":
+    def twin(self) -> "Fixture":
         """Another, built in the same way, which shares no run state with this one."""
-        return Bench(self.subject, self.seed)
+        return Fixture(self.subject, self.seed)
 
     def constructed(self) -> Array:
         row = self.instance.encoding.row()
