@@ -85,7 +85,7 @@ def alarm(runs: Sequence[Run], time_limit: float | None) -> Iterator[None]:
             for run in runs if not overhead.running else ():
                 run.pause_at = 0
 
-    thread = threading.Thread(target=ring, name="heurx alarm", daemon=True)
+    thread = threading.Thread(target=overhead.shared(ring), name="heurx alarm", daemon=True)
     thread.start()
     try:
         yield

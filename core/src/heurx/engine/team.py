@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from heurx.compiler import compiled, in_python
+from heurx.compiler import compiled, in_python, overhead
 
 T = TypeVar("T")
 
@@ -43,7 +43,7 @@ class Team:
         if len(jobs) == 1:
             return jobs[0]()
         with ThreadPoolExecutor(len(jobs) - 1, "heurx worker") as pool:
-            others = [pool.submit(self._do, job) for job in jobs[1:]]
+            others = [pool.submit(overhead.shared(self._do), job) for job in jobs[1:]]
             self._do(jobs[0])
             for other in others:
                 other.result()

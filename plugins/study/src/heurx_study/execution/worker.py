@@ -25,7 +25,7 @@ class _Worker:
         self._performer = Performer()
 
     def serve(self) -> None:
-        threading.Thread(target=self._beat, daemon=True).start()
+        threading.Thread(target=overhead.shared(self._beat), daemon=True).start()
         self._send(Pulse(overhead=False, evaluations=0))
         while self._inbox.peek(1):
             job = pickle.load(self._inbox)
