@@ -16,6 +16,7 @@ BUNDLED = {"heurx", *(f"heurx-{folder.name}" for folder in (HERE.parents[1] / "p
 NOTICE = "<!-- Generated from the code by generate.py, beside this file. -->"
 PARTS = [
     *("Problem", "Instance", "Encoding", "Solution", "Snapshot", "Neighbourhood", "Edits", "Construction"),
+    "Genes",
     *("GreedyScores", "Crossover", "Acceptance", "Cooling", "TabuMemory", "Change", "Search", "Run", "Rng"),
 ]
 

@@ -61,6 +61,7 @@ from .protocols.component import Component as Component
 from .protocols.crossover import Crossover as Crossover
 from .protocols.crossover import IncrementalCrossover as IncrementalCrossover
 from .protocols.encoding import Encoding as Encoding
+from .protocols.greedy import Genes as Genes
 from .protocols.greedy import GreedyScores as GreedyScores
 from .protocols.neighbourhood import EVERY_SITE as EVERY_SITE
 from .protocols.neighbourhood import Move as Move

@@ -1,11 +1,14 @@
-"""Random solutions. The problem then repairs each, if it has constraints and knows how."""
+"""Random solutions, and random values for single genes.
+
+The problem then repairs each solution, if it has constraints and knows how.
+"""
 
 import math
 
-from heurx.compiler import Array, compiled, helper
+from heurx.compiler import Array, compiled, helper, state
 from heurx.engine.scene import Scene
 from heurx.options import component, option
-from heurx.protocols.operators import Construction
+from heurx.protocols.greedy import Genes
 from heurx.protocols.rng import Rng
 from heurx.protocols.solution import Solution
 
@@ -14,7 +17,7 @@ from heurx.protocols.solution import Solution
 class RandomPermutation:
     """Every order is equally likely."""
 
-    def build(self, scene: Scene) -> Construction:
+    def build(self, scene: Scene) -> Genes:
         return _Shuffler(scene.solution)
 
 
@@ -24,7 +27,7 @@ class RandomBits:
 
     density: float = option(0.5, "The chance that a bit is 1.", minimum=0, maximum=1, tune=(0.05, 0.95))
 
-    def build(self, scene: Scene) -> Construction:
+    def build(self, scene: Scene) -> Genes:
         return _Coins(scene.solution, self.density)
 
 
@@ -32,7 +35,7 @@ class RandomBits:
 class RandomIntegers:
     """Each value is drawn on its own, and all are equally likely."""
 
-    def build(self, scene: Scene) -> Construction:
+    def build(self, scene: Scene) -> Genes:
         return _Dice(scene.solution, scene.instance.encoding.count)
 
 
@@ -40,19 +43,34 @@ class RandomIntegers:
 class RandomReals:
     """Each value is uniform between its bounds; without both, it is normal, near the one it has or zero."""
 
-    def build(self, scene: Scene) -> Construction:
+    def build(self, scene: Scene) -> Genes:
         return _Scatter(scene.solution, scene.instance.encoding.low, scene.instance.encoding.high)
 
 
 @compiled
-class _Shuffler:
+class _Discrete:
     solution: Solution
+    first_other: int = state(0)
 
+    def _other(self, value: int, count: int, trial: int, rng: Rng) -> int:
+        """Trials run through the other numbers below `count`, from a random one on."""
+        if trial == 0:
+            self.first_other = rng.below(count - 1)
+        return (value + 1 + (self.first_other + trial) % max(1, count - 1)) % count
+
+
+@compiled
+class _Shuffler(_Discrete):
     def construct(self, row: Array, rng: Rng) -> None:
         for index in range(len(row)):
             row[index] = index
         rng.shuffle(row)
         self.solution.repair(row, rng)
+
+    def vary(self, row: Array, gene: int, trial: int, rng: Rng) -> bool:
+        other = self._other(gene, len(row), trial, rng)
+        row[gene], row[other] = row[other], row[gene]
+        return trial < len(row) - 1
 
 
 @compiled
@@ -65,16 +83,23 @@ class _Coins:
             row[index] = rng.unit() < self.density
         self.solution.repair(row, rng)
 
+    def vary(self, row: Array, gene: int, trial: int, rng: Rng) -> bool:
+        row[gene] ^= 1
+        return trial == 0
+
 
 @compiled
-class _Dice:
-    solution: Solution
+class _Dice(_Discrete):
     count: int
 
     def construct(self, row: Array, rng: Rng) -> None:
         for index in range(len(row)):
             row[index] = rng.below(self.count)
         self.solution.repair(row, rng)
+
+    def vary(self, row: Array, gene: int, trial: int, rng: Rng) -> bool:
+        row[gene] = self._other(int(row[gene]), self.count, trial, rng)
+        return trial < self.count - 1
 
 
 @compiled
@@ -85,8 +110,12 @@ class _Scatter:
 
     def construct(self, row: Array, rng: Rng) -> None:
         for index in range(len(row)):
-            row[index] = _random_real(self.low[index], self.high[index], rng)
+            self.vary(row, index, 0, rng)
         self.solution.repair(row, rng)
+
+    def vary(self, row: Array, gene: int, trial: int, rng: Rng) -> bool:
+        row[gene] = _random_real(self.low[gene], self.high[gene], rng)
+        return True
 
 
 @helper

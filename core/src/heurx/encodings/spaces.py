@@ -8,10 +8,12 @@ import numpy as np
 import numpy.typing as npt
 
 from heurx.compiler import Array
-from heurx.encodings import presets
+from heurx.encodings import presets, random
+from heurx.engine.scene import Scene
 from heurx.errors import InputError
 from heurx.protocols.budget import Budget
 from heurx.protocols.encoding import Encoding
+from heurx.protocols.greedy import Genes
 
 MOST_VALUES = 100_000_000
 
@@ -49,6 +51,9 @@ class Permutation(Encoding):
         missing = np.flatnonzero(~np.isin(np.arange(self.size), row))
         return f"{missing[0]} is missing from the permutation" if len(missing) else None
 
+    def genes(self, scene: Scene) -> Genes:
+        return random.RandomPermutation().build(scene)
+
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
         """Whether position, precedence or adjacency matters is unknown, so there is a move for each."""
         return {
@@ -73,6 +78,9 @@ class Bits(Encoding):
         wrong = row[(row != 0) & (row != 1)]
         return f"{wrong[0]} is not 0 or 1" if len(wrong) else None
 
+    def genes(self, scene: Scene) -> Genes:
+        return random.RandomBits().build(scene)
+
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
         moves = presets.bit_moves(search, self.size, budget)
         return {"construction": "random", "neighbourhood": moves, "crossover": "uniform"}
@@ -93,6 +101,9 @@ class Integers(Encoding):
     def fault(self, row: Array) -> str | None:
         wrong = row[~((row >= 0) & (row < self.count) & (row == np.floor(row)))]
         return f"{wrong[0]} is not a whole number from 0 to {self.count - 1}" if len(wrong) else None
+
+    def genes(self, scene: Scene) -> Genes:
+        return random.RandomIntegers().build(scene)
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
         return {"construction": "random", "neighbourhood": "change", "crossover": "uniform"}
@@ -147,6 +158,9 @@ class Reals(Encoding):
         """The distance between each value's bounds; 1 where there is none to go by."""
         with np.errstate(over="ignore"):
             return np.asarray(np.nan_to_num(self.high - self.low, posinf=1.0))
+
+    def genes(self, scene: Scene) -> Genes:
+        return random.RandomReals().build(scene)
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
         return {"construction": "random", "neighbourhood": "step,direction", "crossover": "blend"}

@@ -6,9 +6,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+import heurx
 from heurx.compiler import Array
 from heurx.errors import InputError
 from heurx.protocols.budget import Budget
+from heurx.protocols.greedy import Genes
 
 
 class Encoding(ABC):
@@ -37,6 +39,10 @@ class Encoding(ABC):
         if fault := self.fault(numbers):
             raise InputError(fault)
         return numbers.astype(self.dtype)
+
+    def genes(self, scene: "heurx.Scene") -> Genes | None:
+        """A part that varies one value at a time, with which GRASP needs only a cost function."""
+        return None
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
         """As `Instance.defaults`, which takes precedence."""

@@ -1,4 +1,4 @@
-"""What a problem tells a randomised greedy construction."""
+"""What a problem, or its encoding, tells a randomised greedy construction."""
 
 from typing import Protocol
 
@@ -20,3 +20,13 @@ class GreedyScores(Protocol):
 
     def add(self, row: Array, element: int) -> None:
         """Put one of the listed elements in."""
+
+
+class Genes(Protocol):
+    """What an encoding tells a greedy construction, for problems that have no scores. A gene is an index."""
+
+    def construct(self, row: Array, rng: Rng) -> None:
+        """Write a random solution into `row`."""
+
+    def vary(self, row: Array, gene: int, trial: int, rng: Rng) -> bool:
+        """Give a gene another value and keep `row` valid; False if it has no more. Trials count from 0."""
