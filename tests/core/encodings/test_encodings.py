@@ -74,3 +74,17 @@ def test_steps_grow_to_reach_an_optimum_far_from_an_unbounded_start():
 )
 def test_generic_moves_suit_a_solution_with_a_form_and_caches_of_its_own(problem, instance, neighbourhood):
     heurx.check(problem, instance=instance, neighbourhood=neighbourhood, compile=False)
+
+
+@pytest.mark.parametrize("kind", ["Swaps", "Reversals", "Insertions", "Flips", "Exchanges", "Changes"])
+def test_edits_list_the_cells_that_they_write(kind):
+    values = np.arange(9) % 2 if kind in ("Flips", "Exchanges") else np.arange(9)
+    edits = getattr(heurx, kind)(values, *([9] if kind == "Changes" else []))
+    rng, out = heurx.Rng(1), np.zeros(9, int)
+    with heurx.interpreted():
+        for _ in range(100):
+            move, before = edits.random_move(rng), values.copy()
+            cells = out[: edits.cells(move, out)].tolist()
+            edits.make(move)
+            middle = [sum(move) // 2] if kind == "Reversals" and sum(move) % 2 == 0 else []
+            assert sorted(cells) == sorted([*np.flatnonzero(values != before), *middle])

@@ -29,6 +29,11 @@ class Flips(Edits):
         if move[-1] != move[0]:
             self.values[move[-1]] ^= 1
 
+    def cells(self, move: Move, out: Array) -> int:
+        count = 1 + int(move[-1] != move[0])
+        out[0], out[count - 1] = move[0], move[-1]
+        return count
+
     def added(self, move: Move, out: Array) -> int:
         return self._attributes(move, 1, out)
 

@@ -1,6 +1,6 @@
 """What the moves of all encodings share."""
 
-from heurx.compiler import Array, compiled
+from heurx.compiler import Array, compiled, helper
 from heurx.protocols.neighbourhood import Move, Neighbourhood
 from heurx.protocols.rng import Rng
 
@@ -18,6 +18,10 @@ class Edits(Neighbourhood):
     def unmake(self, move: Move) -> None:
         """Take back the move that was made last. By default, by making it again."""
         self.make(move)
+
+    def cells(self, move: Move, out: Array) -> int:
+        """List the indices of `values` that `make` may write, each once. `out` has room for them all."""
+        return listed_range(0, len(self.values) - 1, out)
 
     def learn(self, move: Move, delta: float) -> None:
         """Take note of a move's price, to draw better ones."""
@@ -38,3 +42,10 @@ class Edits(Neighbourhood):
         values = self.values
         for index in range(len(row)):
             values[index], row[index] = row[index], values[index]
+
+
+@helper
+def listed_range(first: int, last: int, out: Array) -> int:
+    for index in range(last - first + 1):
+        out[index] = first + index
+    return last - first + 1

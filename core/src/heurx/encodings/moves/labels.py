@@ -29,6 +29,10 @@ class Changes(Edits):
     def unmake(self, move: Pair) -> None:
         self.values[move[0]] = self.replaced
 
+    def cells(self, move: Pair, out: Array) -> int:
+        out[0] = move[0]
+        return 1
+
     def added(self, move: Pair, out: Array) -> int:
         out[0] = move[0] * self.count + move[1]
         return 1

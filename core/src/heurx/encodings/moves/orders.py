@@ -1,7 +1,7 @@
 """Moves on permutations. Each is a pair of positions."""
 
 from heurx.compiler import Array, compiled, in_python
-from heurx.encodings.moves.edits import Edits
+from heurx.encodings.moves.edits import Edits, listed_range
 from heurx.protocols.rng import Rng
 
 Pair = tuple[int, int]
@@ -23,6 +23,9 @@ class _Pairs(Edits):
 
     def move_at(self, site: int, index: int) -> Pair:
         return site, site + 1 + index
+
+    def cells(self, move: Pair, out: Array) -> int:
+        return listed_range(min(move), max(move), out)
 
     def added(self, move: Pair, out: Array) -> int:
         out[0], out[1] = self._placed(move[0], move[1]), self._placed(move[1], move[0])
@@ -53,6 +56,10 @@ class Swaps(_Pairs):
     def make(self, move: Pair) -> None:
         (first, second), values = move, self.values
         values[first], values[second] = values[second], values[first]
+
+    def cells(self, move: Pair, out: Array) -> int:
+        out[0], out[1] = move
+        return 2
 
 
 @compiled

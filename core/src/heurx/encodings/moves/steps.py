@@ -61,6 +61,10 @@ class Steps(Edits):
         smallest = _RESOLUTION * max(abs(value), _RESOLUTION * width)
         self.sizes[index] = min(max(size, smallest), self.high[index] - self.low[index], LARGEST)
 
+    def cells(self, move: Step, out: Array) -> int:
+        out[0] = move[0]
+        return 1
+
     def added(self, move: Step, out: Array) -> int:
         out[0] = 2 * move[0] + int(move[1] > self.values[move[0]])
         return 1
