@@ -1,0 +1,1 @@
+"""Decisions that divide items among ordered lists."""
