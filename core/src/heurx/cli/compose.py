@@ -37,7 +37,7 @@ class _ComposeCommand(click.Command):
 @click.option("--set", "settings", metavar="ROLE.OPTION=VALUE", multiple=True, help="See `heurx describe`.")
 @click.option("--config", type=click.Path(path_type=Path), help="A TOML file of roles and options.")
 @click.option("--seed", type=int, help="Fixes every random choice; by default, a new one.")
-@click.option("--start", metavar="FILE", help="A solution or run file to start from.")
+@click.option("--start", metavar="FILE", help="A solution or run file to start from, or a list: A,C,B.")
 @click.option("--workers", type=int, default=1, show_default=True, help="Cores to use.")
 @click.option("--check", is_flag=True, help="Verify every delta by full evaluation; slow.")
 @click.option("--save-solution", type=click.Path(path_type=Path), help="Write it in the problem's format.")

@@ -1,5 +1,6 @@
 """Finds the problem and loads its instance and starting solution."""
 
+import json
 import os
 from collections.abc import Mapping
 from functools import cached_property
@@ -70,7 +71,9 @@ def _require_complete(instance: object, name: str) -> None:
 def starting_row(instance: Instance, start: Any) -> Array:
     """The values of a start: a result, a run file, one of the problem's solution files, or a solution."""
     try:
-        if isinstance(start, str | os.PathLike) and '"heurx-run"' not in read_text(Path(start))[:100]:
+        if isinstance(start, str) and "," in start and not os.path.exists(start):  # noqa: PTH110 - never raises
+            row = instance.parse([_as_written(word.strip()) for word in start.split(",")])
+        elif isinstance(start, str | os.PathLike) and '"heurx-run"' not in read_text(Path(start))[:100]:
             row = instance.read_solution(Path(start))
         else:
             result = Result.load(start) if isinstance(start, str | os.PathLike) else start
@@ -80,3 +83,11 @@ def starting_row(instance: Instance, start: Any) -> Array:
         raise InputError(f"the start does not suit {instance.name}: {error}") from None
     except (TypeError, OverflowError) as error:
         raise InputError(f"the start is no solution: {error}", "give a result or a solution") from error
+
+
+def _as_written(word: str) -> object:
+    """A value in `--start 3,1,2` or `--start Depot,Mill,Quay`."""
+    try:
+        return json.loads(word)
+    except (ValueError, RecursionError):
+        return word

@@ -1,7 +1,9 @@
 """Tours as users hold them: lists of city ids, and TSPLIB's .tour files."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Hashable, Iterable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,12 +13,20 @@ from heurx.errors import InputError
 from heurx.files import read_text
 
 from ..cities import Cities
+from .label_lists import listed_labels
 from .sections import split_sections
+
+_TOUR_SECTION = re.compile(r"^[ \t]*TOUR_SECTION", re.IGNORECASE | re.MULTILINE)
 
 
 def read_tour(path: str | os.PathLike[str], cities: Cities) -> NDArray[np.int32]:
-    """The first tour of a .tour file, as city indices."""
-    section = split_sections(str(path), read_text(path), ["TOUR_SECTION"])["TOUR_SECTION"]
+    """The first tour of a .tour file, or the one in a list of labels, as city indices."""
+    text = read_text(path)
+    if not _TOUR_SECTION.search(text):
+        places = _Places(cities.ids)
+        labels = listed_labels(text, str(path), lambda label: places.find(label) is not None)
+        return order_of_ids(labels, cities, str(path))
+    section = split_sections(str(path), text, ["TOUR_SECTION"])["TOUR_SECTION"]
     numbers = section.numbers()
     numbers = numbers[: np.append(numbers, -1).tolist().index(-1)]
     known = _numbers_in_files(cities)
@@ -51,15 +61,32 @@ def _numbers_in_files(cities: Cities) -> NDArray[np.int64]:
     return np.arange(1, len(cities) + 1)
 
 
+class _Places:
+    """Finds a city by its id, also where a number is written as text or a name in another case."""
+
+    def __init__(self, ids: NDArray[Any]) -> None:
+        self._exact = {city: place for place, city in enumerate(ids.tolist())}
+
+    def find(self, label: object) -> int | None:
+        place = self._exact.get(label) if isinstance(label, Hashable) else None
+        return self._loose.get(str(label).strip().casefold()) if place is None else place
+
+    @cached_property
+    def _loose(self) -> dict[str, int | None]:
+        loose: dict[str, int | None] = {}
+        for city, place in self._exact.items():
+            key = str(city).casefold()
+            loose[key] = None if key in loose else place
+        return loose
+
+
 def _order(visits: list[Any], known: NDArray[Any], cities: Cities, where: str) -> NDArray[np.int32]:
-    if len(visits) == len(known) + 1 and visits[0] == visits[-1]:
-        visits = visits[:-1]
-    index = {city: place for place, city in enumerate(known.tolist())}
+    found = list(map(_Places(known).find, visits))
     fix = f"list each of the {len(known):,} cities of {cities.name} once"
-    try:
-        order = np.array([index[city] for city in visits], np.int32)
-    except (KeyError, TypeError) as error:
-        raise InputError(f"{where}: there is no such city: {error}", fix) from None
+    if None in found:
+        raise InputError(f"{where}: there is no such city: {visits[found.index(None)]!r:.60}", fix)
+    returns = len(found) == len(known) + 1 and found[0] == found[-1]
+    order = np.array(found[:-1] if returns else found, np.int32)
     counts = np.bincount(order, minlength=len(known))
     if len(wrong := np.flatnonzero(counts != 1)):
         raise InputError(f"{where}: city {known[wrong[0]]} is visited {counts[wrong[0]]} times", fix)
