@@ -7,6 +7,10 @@ import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
 from heurx.errors import InputError, suggest
 from heurx.files.grid import Grid, check_size
 from heurx.files.reading import MAX_BYTES, too_large
@@ -21,6 +25,7 @@ _DAMAGED_ARCHIVE = (
     UnicodeError,
     OverflowError,
 )
+_MADE_UP = re.compile(r"Unnamed: \d+(_level_\d+)?")
 _FILLED_COLUMN = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,9})\d+"[^<>/]*>')
 _FILLED_ROW = re.compile(rb'<(?:\w+:)?c r="[A-Z]+(\d{1,12})"[^<>/]*>')
 
@@ -65,15 +70,23 @@ def _check_archive(content: bytes, source: str) -> None:
             check_size(source, width * max(map(int, _FILLED_ROW.findall(xml)), default=0))
 
 
-def split_data(data: Any, source: str) -> tuple[Grid, bool]:
-    """The cells of a frame, a mapping of columns, records or rows, and whether they come with names."""
+def split_data(data: Any, source: str) -> Grid:
+    """The cells of a frame, a mapping of columns, records or rows."""
     data = data.to_pydict() if hasattr(data, "to_pydict") else data
     if hasattr(data, "reset_index") and hasattr(data, "columns"):
-        labelled = any(data.index.names) or data.index.dtype.kind not in "iu"
-        data = data.reset_index(allow_duplicates=True) if labelled else data
         names, columns = list(data.columns), [column.tolist() for _, column in data.items()]
+        if any(data.index.names) or data.index.dtype.kind not in "iu":
+            levels = range(data.index.nlevels)
+            names = [*(name or "" for name in data.index.names), *names]
+            columns = [*(data.index.get_level_values(level).tolist() for level in levels), *columns]
     elif hasattr(data, "columns"):
         names, columns = list(data.columns), [list(data[name]) for name in data.columns]
+    elif isinstance(data, Mapping) and data and all(isinstance(inner, Mapping) for inner in data.values()):
+        keys = list(dict.fromkeys(key for inner in data.values() for key in inner))
+        keys = list(data) if set(keys) == set(data) else keys
+        names, columns = list(data), [[inner.get(key) for key in keys] for inner in data.values()]
+        if keys == names or keys != list(range(len(keys))):
+            names, columns = ["", *names], [keys, *columns]
     elif isinstance(data, Mapping):
         names, columns = list(data), [list(column) for column in data.values()]
     else:
@@ -81,12 +94,32 @@ def split_data(data: Any, source: str) -> tuple[Grid, bool]:
         if rows and isinstance(rows[0], str | bytes):
             raise TypeError(data)
         if not rows or not isinstance(rows[0], Mapping):
-            return _grid(source, rows, first_line=1), False
+            return _grid(source, rows, first_line=1)
         names = list(dict.fromkeys(name for row in rows for name in row))
         columns = [[row.get(name) for row in rows] for name in names]
     if len(lengths := set(map(len, columns))) > 1:
         raise InputError(f"the columns of {source} have the lengths {sorted(lengths)}", "make them equal")
-    return _grid(source, [names, *zip(*columns, strict=True)], first_line=0), True
+    grid = _grid(source, [list(map(_heading, names)), *zip(*columns, strict=True)], first_line=0)
+    return attrs.evolve(grid, named=True)
+
+
+def matrix_in_frame(data: Any) -> tuple[list[str], NDArray[np.float64]] | None:
+    """The labels and numbers of a frame whose index is its columns, without a costly detour through text."""
+    if not (hasattr(data, "reset_index") and hasattr(data, "columns")):
+        return None
+    rows, columns = list(map(_text, data.index)), {_text(name): p for p, name in enumerate(data.columns)}
+    same = len(rows) == len(data.columns) == len(columns) and columns.keys() == set(rows)
+    if not rows or not same or any(dtype.kind not in "iuf" for dtype in data.dtypes):
+        return None
+    return rows, np.ascontiguousarray(
+        data.to_numpy(float, na_value=np.nan)[:, [columns[row] for row in rows]]
+    )
+
+
+def _heading(name: object) -> str:
+    """pandas makes up a name where a file had none, and holds headings in several rows as a tuple."""
+    parts = map(_text, name if isinstance(name, tuple) else [name])
+    return " ".join(part for part in parts if part and not _MADE_UP.fullmatch(part))
 
 
 def _grid(source: str, rows: Iterable[Iterable[object]], first_line: int) -> Grid:
@@ -97,11 +130,7 @@ def _grid(source: str, rows: Iterable[Iterable[object]], first_line: int) -> Gri
         if "".join(texts).strip():
             kept.append(texts)
             lines.append(line)
-    return Grid(
-        source,
-        kept,
-        lines,
-    )
+    return Grid(source, kept, lines)
 
 
 def _text(value: object) -> str:

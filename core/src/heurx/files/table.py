@@ -82,6 +82,13 @@ class Column:
             integers[row] = int(value)
         return integers
 
+    def with_cells(self, cells: Sequence[str]) -> "Column":
+        """The same column with other text in its cells."""
+        return attrs.evolve(self, cells=cells)
+
+    def take(self, rows: Sequence[int]) -> "Column":
+        return attrs.evolve(self, cells=[self.cells[r] for r in rows], lines=[self.lines[r] for r in rows])
+
     def error(self, row: int, problem: str, fix: str = "") -> InputError:
         """An error about the cell in `row`, counted from 0, that names its file, line and column."""
         return InputError(f"{self.place(row)}, column {shown(self.name)}: {problem}", fix)
@@ -142,6 +149,10 @@ class Table:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    def take(self, rows: Sequence[int]) -> "Table":
+        """The table with only these rows, counted from 0."""
+        return attrs.evolve(self, columns=tuple(column.take(rows) for column in self.columns))
 
     def find(self, *names: str) -> Column | None:
         """The column with the first of `names` that there is, whatever its case, spaces and accents."""

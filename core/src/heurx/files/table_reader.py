@@ -14,8 +14,6 @@ from heurx.files.reading import decode, read_bytes
 from heurx.files.sheets import WORKBOOK_MAGIC, split_data, split_workbook
 from heurx.files.table import Column, Table, shown
 
-_USUAL_DECIMAL = {";": ",", "\t": ""}
-
 
 def read_table(
     source: object,
@@ -32,29 +30,36 @@ def read_table(
     Errors call data in memory `name`.
     """
     with collector_paused():
-        if isinstance(source, str | os.PathLike):
-            content, name = read_bytes(source), str(source)
-            if content.startswith(WORKBOOK_MAGIC):
-                return _table(split_workbook(content, name, sheet), header, expect)
-            return _table(split_text(decode(content, name), name), header, expect)
-        try:
-            grid, named = split_data(source, name)
-        except TypeError:
-            fix = "give a path, a data frame, a mapping of names to columns, or a list of rows"
-            raise InputError(f"cannot read a table from this {type(source).__name__}", fix) from None
-        return _assemble(grid, 0, True) if named and grid.rows else _table(grid, header, expect)
+        return table_in(read_grid(source, sheet=sheet, name=name), header, expect)
 
 
 def parse_table(text: str, source: str, *, header: bool | None = None, expect: Collection[str] = ()) -> Table:
     """As `read_table`, for text that `read_text` has already given. Errors call it `source`."""
     with collector_paused():
-        return _table(split_text(text, source), header, expect)
+        return table_in(split_text(text, source), header, expect)
 
 
-def _table(grid: Grid, header: bool | None, expect: Collection[str]) -> Table:
+def read_grid(source: object, *, sheet: str | None = None, name: str = "the data") -> Grid:
+    """The rows of cells of anything that `read_table` takes, for layouts that have no single header."""
+    if isinstance(source, Grid):
+        return source
+    with collector_paused():
+        if isinstance(source, str | os.PathLike):
+            content, name = read_bytes(source), str(source)
+            if content.startswith(WORKBOOK_MAGIC):
+                return split_workbook(content, name, sheet)
+            return split_text(decode(content, name), name)
+        try:
+            return split_data(source, name)
+        except TypeError:
+            fix = "give a path, a data frame, a mapping of names to columns, or a list of rows"
+            raise InputError(f"cannot read a table from this {type(source).__name__}", fix) from None
+
+
+def table_in(grid: Grid, header: bool | None = None, expect: Collection[str] = ()) -> Table:
     if not grid.rows:
         raise InputError(f"{grid.source} is empty", "give a table with at least one row")
-    return _assemble(grid, *locate(grid, header, expect))
+    return _assemble(grid, 0, True) if grid.named else _assemble(grid, *locate(grid, header, expect))
 
 
 def _assemble(grid: Grid, start: int, has_header: bool) -> Table:
@@ -69,7 +74,7 @@ def _assemble(grid: Grid, start: int, has_header: bool) -> Table:
     names = [name.strip() for name in grid.rows[start]] if has_header else [""] * width
     cells = [list(map(str.strip, map(itemgetter(index), rows))) for index in range(width)]
     kept = [index for index in range(width) if names[index] or any(cells[index])]
-    notation = Notation(cells, _USUAL_DECIMAL.get(grid.separator, "."), None if grid.separator else ".")
+    notation = grid.notation(cells)
     if ends_in_totals(cells, notation):
         for column in cells:
             column.pop()

@@ -17,6 +17,8 @@ class Cities:
 
     `ids` are the source's own names for the cities. GEO and GREAT_CIRCLE points are (latitude, longitude).
     The matrix has a zero diagonal. `display` holds drawing positions that have no bearing on distances.
+    `names` are a second way to call the cities. Where there is no road, the matrix holds `no_road`, which
+    is more than any choice of roads can save. `reading` says how a table was read.
     """
 
     name: str
@@ -26,6 +28,9 @@ class Cities:
     matrix: Reals | None = None
     fixed_edges: NDArray[np.int32] = attrs.field(factory=lambda: np.empty((0, 2), np.int32))
     display: Reals | None = None
+    names: NDArray[Any] | None = None
+    no_road: float | None = None
+    reading: str = ""
     symmetric: bool = attrs.field()
 
     def __len__(self) -> int:
@@ -61,7 +66,10 @@ class Cities:
         numbers = np.empty(len(order), np.int32)
         numbers[order] = np.arange(len(order))
         points = self.points.take(order, axis=0)
-        return attrs.evolve(self, ids=self.ids[order], points=points, fixed_edges=numbers[self.fixed_edges])
+        names = None if self.names is None else self.names[order]
+        return attrs.evolve(
+            self, ids=self.ids[order], names=names, points=points, fixed_edges=numbers[self.fixed_edges]
+        )
 
     def distances(self, a: ArrayLike, b: ArrayLike) -> Reals:
         """The distance from each city of `a` to its counterpart in `b`; the two broadcast."""
@@ -75,6 +83,14 @@ class Cities:
     def tour_length(self, order: ArrayLike) -> float:
         """The length of the closed tour, summed without rounding error."""
         return math.fsum(self.distances(order, np.roll(order, -1)).data)
+
+    def missing_roads(self, order: ArrayLike) -> NDArray[np.intp]:
+        """The legs of the tour that have no road, as pairs of cities."""
+        if self.no_road is None:
+            return np.empty((0, 2), np.intp)
+        legs = np.column_stack([order, np.roll(order, -1)])
+        missing: NDArray[np.intp] = legs[self.distances(*legs.T) == self.no_road]
+        return missing
 
     def missing_fixed_edges(self, order: ArrayLike) -> NDArray[np.int32]:
         """The fixed edges that the tour lacks. They have a direction only if the distances do."""

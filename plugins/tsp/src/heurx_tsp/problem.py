@@ -22,7 +22,7 @@ from heurx import (
     component,
     option,
 )
-from heurx.files import write_atomically
+from heurx.files import PlaceOptions, write_atomically
 
 from .bound.assignment import MOST_SOLVED, Prices, reduced
 from .bound.held_karp import MOST_CITIES, held_karp_bound
@@ -48,7 +48,7 @@ _ROUNDING = 1e-10
 
 
 @component
-class Tsp:
+class Tsp(PlaceOptions):
     """The shortest closed tour through every city.
 
     An instance is a TSPLIB file, a table of x and y or of latitude and longitude, an array of points or of
@@ -70,7 +70,7 @@ class Tsp:
     )
 
     def load(self, source: Any) -> "TspInstance":
-        instance = TspInstance(load_cities(BUILT_IN if source is None else source), self)
+        instance = TspInstance(load_cities(BUILT_IN if source is None else source, self), self)
         if self.bound and len(instance.cities) > MOST_CITIES:
             problem = (
                 f"the bound takes at most {MOST_CITIES:,} cities, and there are {len(instance.cities):,}"
@@ -130,7 +130,10 @@ class TspInstance(Instance):
         return growing_tour(scene)
 
     def assess(self, row: Array, worked_on: Solution) -> Assessment:
-        return Assessment(_plain(self.cities.tour_length(row)), not len(self.cities.missing_fixed_edges(row)))
+        cities, gaps = self.cities, self.cities.missing_roads(row)
+        feasible = not len(gaps) and not len(cities.missing_fixed_edges(row))
+        metrics = {"missing_roads": len(gaps), "legs_without_a_road": cities.ids[gaps].tolist()}
+        return Assessment(_plain(cities.tour_length(row)), feasible, metrics if len(gaps) else {})
 
     def bound(self) -> Reference | None:
         return self._bound if self._options.bound else None
@@ -152,7 +155,8 @@ class TspInstance(Instance):
         return checksum_of(cities.metric, cities.ids, cities.points, cities.matrix, cities.fixed_edges)
 
     def details(self) -> Mapping[str, Any]:
-        return {"metric": self.cities.metric, "symmetric": bool(self.cities.symmetric)}
+        facts = {"metric": self.cities.metric, "symmetric": bool(self.cities.symmetric)}
+        return facts | ({"read_as": self.cities.reading} if self.cities.reading else {})
 
     def export(self, row: Array) -> Any:
         return self.cities.ids[row].tolist()

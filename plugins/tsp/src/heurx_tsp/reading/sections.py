@@ -111,11 +111,21 @@ def split_sections(file: str, text: str, known: Collection[str]) -> Sections:
         if keyword in found:
             raise section.error(f"{keyword} is already on line {found[keyword].line}", "keep one of them")
         if keyword in known:
-            found[keyword] = section
+            found[keyword] = _without_strayed_data(section, found)
         elif keyword.endswith("_SECTION") or _interrupts_data(section, found):
             fix = f"remove it; the keywords are {', '.join(sorted(known))}"
             raise section.error(f"{keyword[:40]!r} is neither a number nor a keyword of this format", fix)
     return Sections(file, found)
+
+
+def _without_strayed_data(section: Section, found: dict[str, Section]) -> Section:
+    """Numbers below a KEY: VALUE line belong to the section that was opened above it, if that is empty."""
+    opened = next((s for s in reversed(found.values()) if s.keyword.endswith("_SECTION")), None)
+    value, _, data = section.text.partition("\n")
+    if opened is None or opened.text.strip() or section.keyword.endswith("_SECTION") or not data.strip():
+        return section
+    found[opened.keyword] = attrs.evolve(opened, line=section.line + 1, text=data)
+    return attrs.evolve(section, text=value)
 
 
 def _interrupts_data(section: Section, found: dict[str, Section]) -> bool:

@@ -2,46 +2,40 @@
 
 import os
 import re
-from collections.abc import Mapping
 from pathlib import Path
 
 from heurx import generator_named
-from heurx.files import fold, parse_table, read_table, read_text
+from heurx.files import PlaceOptions, read_text, split_text
 
 from ..cities import Cities
-from .arrays import READERS, from_memory
+from .arrays import from_memory, is_array
 from .generators import GENERATORS
-from .tables import HEADINGS, from_table
+from .tables import cities_of
 from .tsplib import parse_tsplib
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TSPLIB_MARK = re.compile(r"^[ \t]*(DIMENSION[ \t]*:|EDGE_WEIGHT_|NODE_COORD_|TOUR_SECTION)", re.I | re.M)
 
 
-def load_cities(source: object) -> Cities:
-    """Cities from a path, a generator such as `uniform:1000`, an array, a data frame or named columns."""
+def load_cities(source: object, options: PlaceOptions | None = None) -> Cities:
+    """Cities from a path, a generator such as `uniform:1000`, an array, or a table in memory."""
+    options = options or PlaceOptions()
     if isinstance(source, Cities):
         return source
     if generator := generator_named(source, GENERATORS):
         return generator.generate(str(source))
     if isinstance(source, str | os.PathLike):
-        return _from_file(Path(source))
-    if _has_headings(source):
-        return from_table(read_table(source, expect=HEADINGS), "table")
-    return from_memory(source)
+        return _from_file(Path(source), options)
+    if is_array(source):
+        return from_memory(source, options)
+    return cities_of(options.read_places(source), "table")
 
 
-def _has_headings(data: object) -> bool:
-    if isinstance(data, Mapping):
-        return not READERS.keys() & data.keys()
-    return not set(map(fold, HEADINGS)).isdisjoint(fold(str(name)) for name in getattr(data, "columns", ()))
-
-
-def _from_file(path: Path) -> Cities:
+def _from_file(path: Path, options: PlaceOptions) -> Cities:
     name = Path(path.name.removesuffix(".gz")).stem
     if path.suffix.lower() in WORKBOOKS:
-        return from_table(read_table(path, expect=HEADINGS), name)
+        return cities_of(options.read_places(path), name)
     text = read_text(path)
     if TSPLIB_MARK.search(text, 0, 1 << 16):
         return parse_tsplib(str(path), text, name)
-    return from_table(parse_table(text, str(path), expect=HEADINGS), name)
+    return cities_of(options.read_places(split_text(text, str(path))), name)
