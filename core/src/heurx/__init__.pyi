@@ -14,6 +14,8 @@ from .composition.composition import Composition as Composition
 from .composition.composition import compose as compose
 from .composition.inventory import describe as describe
 from .composition.inventory import inventory as inventory
+from .composition.own import code_files as code_files
+from .composition.own import local_object as local_object
 from .composition.replay import replay as replay
 from .composition.syntax import generator_named as generator_named
 from .encodings.evaluated import evaluated as evaluated
@@ -32,9 +34,9 @@ from .encodings.spaces import Bits as Bits
 from .encodings.spaces import Integers as Integers
 from .encodings.spaces import Permutation as Permutation
 from .encodings.spaces import Reals as Reals
+from .engine.checksums import checksum_of as checksum_of
 from .engine.plan import Stage as Stage
 from .engine.progress import Progress as Progress
-from .engine.provenance import checksum_of as checksum_of
 from .engine.result import Gap as Gap
 from .engine.result import Result as Result
 from .engine.result import Seconds as Seconds

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from heurx.composition.own import OWN_MODULES
+from heurx.composition.own_files import OWN_MODULES
 from heurx.errors import InputError, PluginError
 from heurx.plugins import Registry
 from heurx.protocols.problem import Instance

@@ -99,6 +99,9 @@ class Composition:
         """Carry out a plan; `run` and `replay` both end here."""
         loaded, instance = self.loaded, self.instance
         before, self.unreported_overhead = overhead.seconds() - self.unreported_overhead, 0.0
+        with overhead():
+            # Before the run, as a cost function may count or remember its calls.
+            _ = loaded.checksum
         runner = Runner(instance, stages, settings, observer, loaded.seconds)
         runner.run()
         final = judge(runner)

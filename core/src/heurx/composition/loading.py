@@ -11,7 +11,7 @@ import attrs
 
 from heurx.compiler import Array, overhead
 from heurx.composition.catalogue import named
-from heurx.composition.own import own_problem
+from heurx.composition.own import loading, own_problem
 from heurx.engine.result import Result
 from heurx.errors import ContractError, InputError
 from heurx.files import read_text
@@ -49,7 +49,8 @@ def load(registry: Registry, problem: Any, source: Any, settings: dict[str, Mapp
     configured = configure(configured, {**settings.pop("problem", {}), **settings.pop(name, {})}, name)
     source = os.fspath(source) if isinstance(source, os.PathLike) else source
     began = overhead.clock()
-    instance = source if isinstance(source, Instance) else configured.load(source)
+    with loading(problem):
+        instance = source if isinstance(source, Instance) else configured.load(source)
     seconds = overhead.clock() - began
     _require_complete(instance, name)
     if not isinstance(source, str):

@@ -1,22 +1,20 @@
 """Problems that no plugin registers: an instance itself, or something in a local file."""
 
-import hashlib
 import inspect
 import re
-import sys
-import traceback
 from abc import ABCMeta
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import attrs
 
-from heurx.errors import HeurxError, InputError, suggest
+from heurx.composition.own_files import files_loaded_by, imported, noting_imports
+from heurx.errors import InputError, suggest
 from heurx.protocols.problem import Instance
 
-OWN_MODULES = "heurx_own_"
 _IN_A_FILE = re.compile(r"(.+\.py)(?::(.*))?")
 
 
@@ -57,12 +55,31 @@ def own_problem(choice: Any) -> tuple[str, Any] | None:
         return type(choice).__name__, _OneInstance(choice)
     if not (isinstance(choice, str) and (match := _IN_A_FILE.fullmatch(choice))):
         return None
-    module = _imported(Path(match[1]))
+    return f"{Path(match[1]).name}:{match[2]}", _as_problem(local_object(choice), choice)
+
+
+def local_object(choice: str) -> Any:
+    """What `FILE.py:NAME` names, after running the file afresh."""
+    if not (match := _IN_A_FILE.fullmatch(choice)):
+        raise InputError(f"{choice!r} names no Python file", "write FILE.py:NAME")
+    module = imported(Path(match[1]))
     if not hasattr(module, match[2] or ""):
         names = [name for name, value in vars(module).items() if _is_own(value, module)]
         wrong = f"defines no {match[2]!r}" if match[2] else "needs a name, as in FILE.py:NAME"
         raise InputError(f"{match[1]} {wrong}", suggest(match[2] or "", names) if names else _KINDS)
-    return f"{Path(match[1]).name}:{match[2]}", _as_problem(getattr(module, match[2]), choice)
+    return getattr(module, match[2])
+
+
+def code_files(choice: object) -> list[Path]:
+    """For `FILE.py:NAME`, that file and the user's own modules that it imports; for other choices, none."""
+    match = _IN_A_FILE.fullmatch(choice) if isinstance(choice, str) else None
+    return files_loaded_by(Path(match[1])) if match else []
+
+
+def loading(choice: object) -> AbstractContextManager[None]:
+    """While a problem loads an instance, what it imports counts as its file's own."""
+    match = _IN_A_FILE.fullmatch(choice) if isinstance(choice, str) else None
+    return noting_imports(Path(match[1])) if match else nullcontext()
 
 
 def _as_problem(found: Any, label: str) -> Any:
@@ -79,25 +96,3 @@ def _is_own(value: object, module: ModuleType) -> bool:
     loads = inspect.isfunction(value) or hasattr(value, "load") or isinstance(value, ABCMeta)
     defined_there = getattr(value, "__module__", None) == module.__name__
     return isinstance(value, Instance) or (loads and defined_there and not hasattr(value, "part_class"))
-
-
-def _imported(path: Path) -> ModuleType:
-    """Run the file afresh, as Python runs a script: it may import its neighbours, and no bytecode is kept."""
-    if not path.is_file():
-        raise InputError(f"there is no file {str(path)!r}", "give the path of a Python file, as FILE.py:NAME")
-    path = path.resolve()
-    module = ModuleType(f"{OWN_MODULES}{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
-    module.__file__, sys.modules[module.__name__] = str(path), module
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
-    try:
-        exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    except HeurxError:
-        raise
-    except Exception as error:
-        lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
-        ]
-        place = f"{path}, line {lines[-1]}" if lines else path
-        raise InputError(f"{place}: {type(error).__name__}: {error}", "repair the file") from error
-    return module

@@ -78,9 +78,15 @@ def _compose_again(run: Result, folder: Path, problem: Any, source: Any, registr
         options={"problem": stored["options"]},
         registry=registry,
     )
-    if composition.loaded.checksum != about["checksum"]:
-        raise InputError(f"the instance {about['name']} has changed since the run", "give it with --instance")
+    # A checksum of objects also changes with what is no data, such as a counter; there the outcome decides.
+    if "+" not in composition.loaded.checksum or composition.instance.encoding.size != about["size"]:
+        _require_same_instance(about, composition.loaded.checksum)
     return composition
+
+
+def _require_same_instance(about: Mapping[str, Any], checksum: str) -> None:
+    if checksum.partition("+")[0] != about["checksum"].partition("+")[0]:
+        raise InputError(f"the instance {about['name']} has changed since the run", "give it with --instance")
 
 
 def _stage(stored: Mapping[str, Any], composition: Composition, budget: Budget, own: dict[str, Any]) -> Stage:
@@ -143,6 +149,10 @@ def _chunks(stored: Mapping[str, Any]) -> Chunks:
 def _require_same(original: Result, result: Result) -> None:
     facts = ("objective", "evaluations", "iterations", "solution")
     if different := [fact for fact in facts if getattr(original, fact) != getattr(result, fact)]:
+        if "+" in original.composition["instance"]["checksum"]:
+            _require_same_instance(
+                original.composition["instance"], result.composition["instance"]["checksum"]
+            )
         then, now = original.environment["versions"], result.environment["versions"]
         changed = [f"{name} {version}" for name, version in then.items() if now.get(name) != version]
         raise HeurxError(
@@ -150,5 +160,5 @@ def _require_same(original: Result, result: Result) -> None:
             f"and is now {result.objective}",
             f"install {', '.join(changed)}"
             if changed
-            else "use the same code and the same kind of processor",
+            else "use the same instance, the same code and the same kind of processor",
         )

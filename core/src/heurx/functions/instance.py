@@ -1,7 +1,5 @@
 """A cost function over an encoding, as an instance."""
 
-import inspect
-import numbers
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -10,7 +8,7 @@ import numpy as np
 from heurx.compiler import Array
 from heurx.encodings.evaluated import Evaluated, Outcome, OwnPricing
 from heurx.encodings.moves.edits import Edits
-from heurx.engine.provenance import checksum_of
+from heurx.engine.checksums import checksum_of
 from heurx.engine.scene import Scene
 from heurx.errors import InputError, suggest
 from heurx.functions import calls
@@ -87,9 +85,10 @@ class CostFunction(Instance, OwnPricing):
         return [*for_reals, "sa", "tabu", "ils"]
 
     def checksum(self) -> str:
-        """Covers the functions' own code, but not the data that they use."""
-        functions = [self.cost, self.violation, *self.deltas.values()]
-        return checksum_of(repr((self.encoding, self.maximize, [_code_of(f) for f in functions])))
+        """Covers the functions with all the data that they use, and every setting but the name."""
+        return checksum_of(
+            type(self), {field: value for field, value in vars(self).items() if field != "name"}
+        )
 
     def priced(self, scene: Scene, name: str, edits: Callable[[Array], Edits]) -> Neighbourhood:
         """The neighbourhood of some moves, priced by the user's delta if there is one."""
@@ -126,11 +125,3 @@ class CostFunction(Instance, OwnPricing):
         for label, function in {"cost": self.cost, **optional, **self.deltas}.items():
             if not callable(function):
                 raise InputError(f"{label} cannot be {function!r:.60}", "give a function of a solution")
-
-
-def _code_of(function: Any) -> object:
-    source = getattr(function, "py_func", function)
-    if not inspect.isfunction(source):
-        return type(source).__name__
-    code = source.__code__
-    return code.co_code, code.co_names, [c for c in code.co_consts if isinstance(c, numbers.Number)]

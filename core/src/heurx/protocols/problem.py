@@ -100,7 +100,7 @@ class Instance(ABC):
 
     def checksum(self) -> str:
         """A digest of the data, by which replays and studies notice a changed instance."""
-        return heurx.checksum_of(self.solution())
+        return heurx.checksum_of(self.solution(), self.encoding, self.maximize)
 
     def details(self) -> Mapping[str, Any]:
         """Facts about the instance for the summary, such as the layout that was read."""

@@ -19,7 +19,8 @@ class Spirals:
         arm, radius = np.arange(self.rows) % self.arms, rng.uniform(0.1, 1, self.rows)
         angle = 2 * np.pi * (arm / self.arms + 0.7 * radius)
         points = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
-        return points + rng.normal(0, self.noise, points.shape), arm
+        # The last bits of a sine, or of a normal draw, differ between systems.
+        return np.round(points + rng.normal(0, self.noise, points.shape), 6), arm
 
 
 GENERATORS = {"spirals": Spirals()}
