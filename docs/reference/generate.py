@@ -15,7 +15,17 @@ HERE = Path(__file__).parent
 BUNDLED = {"heurx", *(f"heurx-{folder.name}" for folder in (HERE.parents[1] / "plugins").iterdir())}
 NOTICE = "<!-- Generated from the code by generate.py, beside this file. -->"
 PARTS = [
-    *("Problem", "Instance", "Encoding", "Solution", "Snapshot", "Neighbourhood", "Edits", "Construction"),
+    *(
+        "Problem",
+        "Instance",
+        "Encoding",
+        "Solution",
+        "Constrained",
+        "Snapshot",
+        "Neighbourhood",
+        "Edits",
+        "Construction",
+    ),
     "Genes",
     *("GreedyScores", "Crossover", "Acceptance", "Cooling", "TabuMemory", "Change", "Search", "Run", "Rng"),
 ]
@@ -51,9 +61,9 @@ def hooks(registry):
                 "Bundled": names,
             }
             yield "\n".join(f"- {label}: {fact}" for label, fact in facts.items() if fact)
-    for record in (heurx.plugins.Entry, heurx.plugins.Role):
+    for record in (heurx.plugins.Entry, heurx.plugins.Role, heurx.Preset):
         yield f"## {record.__name__}"
-        yield f"`heurx.plugins.{record.__name__}{_signature(record)}`"
+        yield f"`heurx.{'plugins.' * (record is not heurx.Preset)}{record.__name__}{_signature(record)}`"
         yield inspect.getdoc(record)
 
 

@@ -91,11 +91,11 @@ def test_a_preset_never_defeats_a_users_other_way_of_saying_the_same():
 
 def test_auto_skips_what_is_not_installed_or_has_no_place_for_the_users_choices():
     instance = AssignmentInstance()
-    instance.recommendations = lambda budget: ["absent:0.5,sa:0.5", "tabu", "sa"]
-    assert heurx.compose(instance).plan()[0].name == "tabu"
+    instance.recommendations = lambda budget: ["absent:0.5,sa:0.5", "ils", "sa"]
+    assert heurx.compose(instance).plan()[0].name == "ils"
     assert heurx.compose(instance, cooling="linear").plan()[0].name == "sa"
     instance.recommendations = lambda budget: ["absent"]
-    assert heurx.compose(instance).plan()[0].name == "hill-climbing"
+    assert heurx.compose(instance).plan()[0].name == "sa"
 
 
 @pytest.mark.parametrize(

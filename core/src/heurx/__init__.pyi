@@ -54,12 +54,14 @@ from .functions.optimize import maximize as maximize
 from .functions.optimize import minimize as minimize
 from .local_search.descent import Descent as Descent
 from .local_search.descent import descent as descent
+from .local_search.descent import descent_defaults as descent_defaults
 from .local_search.hill_climbing import HillClimbing as HillClimbing
 from .local_search.sampled import enumerable as enumerable
 from .options import component as component
 from .options import option as option
 from .protocols.budget import Budget as Budget
 from .protocols.component import Component as Component
+from .protocols.constrained import Constrained as Constrained
 from .protocols.crossover import Crossover as Crossover
 from .protocols.crossover import IncrementalCrossover as IncrementalCrossover
 from .protocols.encoding import Encoding as Encoding
@@ -74,6 +76,7 @@ from .protocols.operators import Construction as Construction
 from .protocols.operators import Cooling as Cooling
 from .protocols.operators import Search as Search
 from .protocols.operators import TabuMemory as TabuMemory
+from .protocols.preset import Preset as Preset
 from .protocols.problem import Assessment as Assessment
 from .protocols.problem import Instance as Instance
 from .protocols.problem import Problem as Problem

@@ -15,6 +15,10 @@ class InputError(HeurxError, ValueError):
     """A file, an option or an argument is unusable."""
 
 
+class Refusal(InputError):  # noqa: N818 - it is an InputError
+    """These components cannot work together on this instance. `auto` then tries its next choice."""
+
+
 class PluginError(HeurxError):
     """A plugin is missing or broken, or clashes with another."""
 

@@ -1,10 +1,11 @@
 """Options, declared once: help, `--set`, TOML, the reference, tuning and provenance derive from them."""
 
+import copy
 import math
 import numbers
 import types
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, wraps
 from typing import Any, Literal, TypeVar, Union, dataclass_transform, get_args, get_origin, get_type_hints
 
 import attrs
@@ -12,6 +13,7 @@ import attrs
 from heurx.errors import InputError, suggest
 
 T = TypeVar("T")
+_SET = "_options_set"
 _BOOLEANS = {
     "true": True,
     "yes": True,
@@ -89,7 +91,7 @@ def option(
     can be left to heurx. `tune` is (low, high) for a number, and otherwise the values worth trying.
     Options of one `group` are ways to say the same thing: a user who sets one drops the others' presets.
     """
-    declared = Option(
+    about = Option(
         default=default,
         help=help,
         minimum=minimum,
@@ -101,13 +103,38 @@ def option(
         group=group,
     )
     converter = attrs.Converter(_parse_field, takes_self=True, takes_field=True)
-    return attrs.field(default=default, converter=converter, metadata={Option: declared})
+    return attrs.field(default=default, converter=converter, metadata={Option: about})
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 def component(cls: type[T]) -> type[T]:
     """Make a frozen, keyword-only class of options. Run state belongs in the part that it builds."""
-    return attrs.frozen(cls, kw_only=True)
+    cls = attrs.frozen(cls, kw_only=True, slots=False)
+    construct = cls.__init__
+
+    @wraps(construct)
+    def __init__(configured: T, **given: Any) -> None:  # noqa: N807
+        construct(configured, **given)
+        vars(configured)[_SET] = frozenset(given)
+
+    cls.__init__ = __init__  # type: ignore[assignment, method-assign]
+    return cls
+
+
+def options_set(configured: object) -> list[str]:
+    """The options that presets must leave alone: those given, and those whose default a subclass changed."""
+    given, (own, *inherited) = getattr(configured, _SET, ()), map(options_of, type(configured).__mro__)
+    return [
+        name
+        for name, option in own.items()
+        if name in given or any(base.get(name, option).default != option.default for base in inherited)
+    ]
+
+
+def declared(configured: object, name: str) -> str | None:
+    """A text that a component declares about itself, such as its `kind`, unless an option has that name."""
+    value = getattr(configured, name, None)
+    return value if isinstance(value, str) and name not in options_of(type(configured)) else None
 
 
 def options_of(cls: type) -> Mapping[str, Option]:
@@ -131,7 +158,12 @@ def configure(configured: T, settings: Mapping[str, object], label: str) -> T:
         changes[name] = attrs.evolve(
             known[name], name=f"{label}.{name}" if label else f"--{name.replace('_', '-')}"
         ).parse(value)
-    return attrs.evolve(configured, **changes) if changes else configured  # type: ignore[misc]
+    # A copy, since a subclass may have a constructor of its own.
+    changed = copy.copy(configured) if changes else configured
+    if changes:
+        vars(changed).update(changes, **{_SET: {*getattr(configured, _SET, ()), *changes}})
+        getattr(changed, "__attrs_post_init__", tuple)()
+    return changed
 
 
 @cache

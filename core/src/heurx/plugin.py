@@ -13,6 +13,7 @@ def heurx_roles() -> list[Role]:
         Role("cooling", "heurx_cooling_schedules", "How the temperature falls."),
         Role("tabu-memory", "heurx_tabu_memories", "What makes a move tabu."),
         Role("crossover", "heurx_crossovers", "How two parents make a child."),
+        Role("penalty", "heurx_penalties", "How violated constraints are weighed against the cost."),
     ]
 
 
@@ -31,4 +32,21 @@ def heurx_commands() -> list[Entry]:
         Entry("replay", "heurx.cli.replay:command", "Repeat a saved run, move for move."),
         Entry("check", "heurx.cli.check:command", "Test components against their contracts."),
         Entry("new-plugin", "heurx.cli.new_plugin:command", "Write an installable, tested plugin."),
+    ]
+
+
+@hookimpl
+def heurx_penalties() -> list[Entry]:
+    module = "heurx.local_search.penalty"
+    return [
+        Entry("feasible-first", f"{module}:FeasibleFirst", "Any violation outweighs any cost."),
+        Entry("adaptive", f"{module}:AdaptivePenalty", "Weights that keep the walk near the boundary."),
+    ]
+
+
+@hookimpl
+def heurx_presets() -> list[Entry]:
+    return [
+        Entry("default", "heurx.local_search.presets:default", "What suits hill climbing."),
+        Entry("textbook", "heurx.local_search.presets:textbook", "The textbook form of hill climbing."),
     ]

@@ -21,10 +21,7 @@ def names(fixture: Fixture) -> None:
                     raise broken(
                         own, name, "means nothing to heurx", f"call it {meant!r}, or something unlike it"
                     )
-    registry, fits = (
-        fixture.subject.composition.registry,
-        (fixture.subject.name, fixture.instance.encoding.name),
-    )
+    registry, fits = fixture.subject.composition.registry, fixture.subject.composition.loaded.fits
     hooks = {role.hook for role in registry.roles.values()}
     entries = [found for hook in hooks for found in registry.entries(hook, fits)]
     for search in registry.entries("heurx_searches", fits):

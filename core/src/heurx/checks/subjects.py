@@ -7,7 +7,6 @@ import attrs
 
 from heurx.composition.catalogue import refusal
 from heurx.composition.composition import Composition
-from heurx.composition.planner import Planner
 from heurx.composition.syntax import weighted
 from heurx.engine.plan import Choice, Stage
 from heurx.errors import InputError, suggest
@@ -15,7 +14,7 @@ from heurx.options import options_of
 from heurx.protocols.budget import Budget
 
 BUDGET = Budget(max_evaluations=10**6)
-_HOSTS = ("hill-climbing", "sa", "tabu", "ga", "ils", "grasp")
+_PLAINEST = "hill-climbing"
 
 
 @attrs.frozen
@@ -30,15 +29,20 @@ class Subject:
     def __str__(self) -> str:
         return f"{self.role} {self.name}"
 
+    def search_with(self, role: str) -> str | None:
+        """An installed search that asks for this role."""
+        searches = self.composition.registry.entries("heurx_searches", self.composition.loaded.fits)
+        return next((s.entry.name for s in searches if role in getattr(s.load()(), "roles", {})), None)
+
     def hosted_by(self, search: str) -> "Subject":
         """The same component, with the defaults of another search around it."""
         chosen = {self.role: self.stage.roles[self.role][0].component}
-        return attrs.evolve(self, stage=_planner(self.composition, chosen).stage(search, 1.0, BUDGET))
+        return attrs.evolve(self, stage=self.composition.planner(chosen).stage(search, 1.0, BUDGET))
 
 
 def subjects_of(composition: Composition) -> list[Subject]:
     """The problem, and the components that were chosen; if none was, those that were written for it."""
-    plain = _planner(composition, {}).stage("hill-climbing", 1.0, BUDGET)
+    plain = composition.planner({}).stage(_PLAINEST, 1.0, BUDGET)
     found = [Subject(composition, "problem", composition.loaded.name, plain)]
     if composition.search == "auto" and not composition.chosen:
         found += [
@@ -48,7 +52,8 @@ def subjects_of(composition: Composition) -> list[Subject]:
         members = weighted(selection, role)
         found += [_subject(composition, role, member, composition.chosen) for member, _ in members]
     if composition.search != "auto":
-        found += [Subject(composition, "search", stage.name, stage) for stage in composition.plan(BUDGET)]
+        stages = composition.planner().plan(composition.search, BUDGET)
+        found += [Subject(composition, "search", stage.name, stage) for stage in stages]
     else:
         _refuse_unused_options(composition, found)
     order = ["problem", "neighbourhood", *composition.registry.roles]
@@ -64,33 +69,28 @@ def _own_components(composition: Composition, plain: Stage) -> Iterator[tuple[st
         roles.setdefault(about.hook, role)
     for hook, role in roles.items():
         for found in registry.entries(hook):
-            is_own = found.entry.fits == composition.loaded.name
+            is_own = found.entry.fits in composition.loaded.fits[:-1]
             if is_own and not refusal(found.load()(), composition.instance):
                 yield role, found.entry.name
 
 
 def _subject(composition: Composition, role: str, member: Any, others: Mapping[str, Any]) -> Subject:
-    planner = _planner(composition, {**others, role: member})
+    planner = composition.planner({**others, role: member})
     if role == "search":
         hosts = [member]
     elif composition.search != "auto":
         hosts = [search for search, _ in weighted(composition.search, "search")]
     else:
-        installed = [
-            found.entry.name for found in composition.registry.entries("heurx_searches", planner.fits)
-        ]
-        hosts = sorted(installed, key=lambda name: _HOSTS.index(name) if name in _HOSTS else len(_HOSTS))
+        # The searches that plugins recommend are the surest hosts, and the plainest comes first.
+        recommended = [preset.values["search"] for preset in planner.presets.recommendations(BUDGET)]
+        installed = [found.entry.name for found in planner.registry.entries("heurx_searches", planner.fits)]
+        hosts = sorted(installed, key=[_PLAINEST, *recommended, *installed].index)
     for host in hosts:
         stage = planner.stage(host, 1.0, BUDGET)
         if role in stage.roles:
             (choice,) = stage.roles[role] or (Choice("none", member),)
             return Subject(composition, role, choice.name, stage)
     raise InputError(f"no search that is installed uses a {role}", "install one that does, or give --search")
-
-
-def _planner(composition: Composition, chosen: Mapping[str, Any]) -> Planner:
-    loaded = composition.loaded
-    return Planner(composition.registry, loaded.name, loaded.instance, chosen, composition.settings)
 
 
 def _refuse_unused_options(composition: Composition, subjects: list[Subject]) -> None:

@@ -126,16 +126,16 @@ def _in_runs(subject: Subject, seed: int, compile: bool) -> Iterator[Check]:
         yield Check(subject, f"{search} {compiles}", True, partial(runs.compilation, subject, seed))
     # Hill climbing only draws moves, so it leaves the listing and the attributes uncompiled.
     drawn_only = subject.role == "neighbourhood" and composition.search == "auto"
-    if compile and drawn_only and composition.registry.has("heurx_searches", "tabu"):
-        yield Check(subject, f"tabu {compiles}", True, partial(_with_tabu, subject, seed))
+    if compile and drawn_only and (host := subject.search_with("tabu-memory")):
+        yield Check(subject, f"{host} {compiles}", True, partial(_with_attributes, subject, host, seed))
 
 
-def _with_tabu(subject: Subject, seed: int) -> str:
+def _with_attributes(subject: Subject, host: str, seed: int) -> str:
     with interpreted():
         part = Fixture(subject, seed).part
     if not (part.offers("added") and part.offers("dropped")):
         raise Inapplicable("tabu search needs `added` and `dropped`")
-    return runs.compilation(subject.hosted_by("tabu"), seed)
+    return runs.compilation(subject.hosted_by(host), seed)
 
 
 def _on_a_fixture(test: Callable[[Fixture], None], subject: Subject, seed: int) -> None:

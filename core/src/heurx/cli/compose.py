@@ -1,5 +1,6 @@
 """`heurx compose`."""
 
+import json
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,7 @@ class _ComposeCommand(click.Command):
                 for name, limit in options_of(Budget).items()
             ]
             own = super().get_params(ctx)
-            ctx.meta["heurx.options"] = [*own[:2], *role_options(), *own[2:4], *limits, *own[4:]]
+            ctx.meta["heurx.options"] = [*own[:2], *role_options(), *own[2:5], *limits, *own[5:]]
         return list(ctx.meta["heurx.options"])
 
 
@@ -35,11 +36,13 @@ class _ComposeCommand(click.Command):
 @click.option("--problem", metavar="NAME", help="A registered problem, or FILE.py:NAME.")
 @click.option("--instance", metavar="FILE", help="A file or a generator; by default, the built-in one.")
 @click.option("--set", "settings", metavar="ROLE.OPTION=VALUE", multiple=True, help="See `heurx describe`.")
+@click.option("--preset", metavar="NAME", help="textbook gives the plain method, with no tuning or extras.")
 @click.option("--config", type=click.Path(path_type=Path), help="A TOML file of roles and options.")
 @click.option("--seed", type=int, help="Fixes every random choice; by default, a new one.")
 @click.option("--start", metavar="FILE", help="A solution or run file to start from, or a list: A,C,B.")
 @click.option("--workers", type=int, default=1, show_default=True, help="Cores to use.")
 @click.option("--check", is_flag=True, help="Verify every delta by full evaluation; slow.")
+@click.option("--dry-run", is_flag=True, help="Print each role and option with its source, and stop.")
 @click.option("--save-solution", type=click.Path(path_type=Path), help="Write it in the problem's format.")
 @click.option("--plot", type=click.Path(path_type=Path), help="Draw the run, as PNG, SVG or PDF.")
 @output_options
@@ -47,7 +50,9 @@ def command(
     problem: str | None,
     instance: str | None,
     settings: tuple[str, ...],
+    preset: str | None,
     config: Path | None,
+    dry_run: bool,
     save_solution: Path | None,
     plot: Path | None,
     as_json: bool,
@@ -63,7 +68,11 @@ def command(
     limits = {name: value for name in options_of(Budget) if (value := given.pop(name)) is not None}
     budget = configure(Budget(), limits, "")
     roles = {name.removeprefix(ROLE): given.pop(name) for name in list(given) if name.startswith(ROLE)}
-    chosen = {name: value for name, value in {"problem": problem, **roles}.items() if value is not None}
+    chosen = {
+        name: value
+        for name, value in {"problem": problem, "preset": preset, **roles}.items()
+        if value is not None
+    }
     stored = _read_config(config) if config else {}
     arguments: dict[str, Any] = (
         stored | chosen | {"options": stored.get("options", {}) | dict(map(parse_setting, settings))}
@@ -74,6 +83,12 @@ def command(
     outputs = Outputs(as_json, quiet, output, save_solution, plot)
     outputs.check(inputs=[instance, config])
     composition = heurx.compose(instance=instance, **arguments)
+    if dry_run:
+        from heurx.cli.summary import plan_summary
+
+        plan = composition.dry_run(budget)
+        click.echo(json.dumps(plan) if as_json else plan_summary(plan))
+        return
     with outputs.progress() as observer:
         result = composition.run(**values_of(budget), **given, observer=observer)
     outputs.deliver(result, composition)
@@ -89,7 +104,7 @@ def _read_config(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: {error}", "give a TOML file of roles and an [options] table") from None
     if (version := stored.pop("format_version", _CONFIG_VERSION)) != _CONFIG_VERSION:
         raise InputError(f"{path} has format version {version!r}, not {_CONFIG_VERSION}", "upgrade heurx")
-    known = {"problem", *(role.replace("-", "_") for role in installed().roles)}
+    known = {"problem", "preset", *(role.replace("-", "_") for role in installed().roles)}
     for key, value in stored.items():
         if not (isinstance(value, dict) if key == "options" else key in known and isinstance(value, str)):
             raise InputError(

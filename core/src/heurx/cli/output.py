@@ -20,6 +20,21 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+def number(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.0f}" if value.is_integer() and abs(value) < 1e16 else f"{value:.10g}"
+    return str(value)
+
+
+def percent(gap: float) -> str:
+    return f"{gap:.2f}%" if abs(gap) >= 0.1 else f"{gap:.2g}%"
+
+
+def printable(text: str) -> str:
+    """Control characters as escapes. Names come from users' files, and must not steer a terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
 def output_options(command: F) -> F:
     command = click.option("--quiet", "-q", is_flag=True, help="Show no progress.")(command)
     command = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")(command)

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from heurx.cli.summary import number, percent
+from heurx.cli.output import number, percent
 from heurx.engine.progress import Observer, Progress
 
 _COMPILING = "compiling this composition; later runs start from the cache"

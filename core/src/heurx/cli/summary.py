@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from heurx.cli.output import number, percent, printable
 from heurx.engine.plan import spelled
 from heurx.engine.result import Result
+from heurx.protocols.preset import DEFAULT
 
 _VALUES_SHOWN = 20
 _REFERENCES = {"optimum": "the optimum", "best-known": "the best known", "bound": "the bound"}
@@ -12,12 +14,10 @@ _REFERENCES = {"optimum": "the optimum", "best-known": "the best known", "bound"
 
 def summary(result: Result) -> str:
     composition, seconds = result.composition, result.seconds
-    instance, workers = composition["instance"], composition["workers"]
+    workers = composition["workers"]
     rate = f", {result.evaluations / seconds.search:,.0f} a second" if seconds.search > 0.05 else ""
-    details = _pairs({"size": instance["size"], **instance["details"]})
     rows = [
-        ("Problem", f"{composition['problem']['name']}: {instance['name']} ({details})"),
-        ("Search", composition["search"]),
+        *_heading(composition),
         *(("", _stage(stage, len(composition["stages"]) > 1)) for stage in composition["stages"]),
         ("Workers", f"{workers['count']}: {workers['method']}" if workers["count"] > 1 else ""),
         ("Objective", _objective(result)),
@@ -32,17 +32,43 @@ def summary(result: Result) -> str:
         ("Stopped", result.stop_reason),
         ("Seed", str(result.seed)),
     ]
-    return "\n".join(f"{label:<10} {_printable(text)}" for label, text in rows if text)
+    return _lines(rows)
 
 
-def number(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.0f}" if value.is_integer() and abs(value) < 1e16 else f"{value:.10g}"
-    return str(value)
+def plan_summary(composition: Mapping[str, Any]) -> str:
+    """What `--dry-run` prints."""
+    limits = {name: limit for name, limit in composition["budget"].items() if limit is not None}
+    rows = [("role or option", "value", "source")]
+    for stage in composition["stages"]:
+        for role, members in _roles(stage).items():
+            for member in members:
+                weight = f":{member['weight']:.6g}" * (len(members) > 1)
+                rows.append((role, member["name"] + weight, member["source"]))
+                rows += [
+                    (f"  {name}", "auto" if value is None else number(value).lower(), member["sources"][name])
+                    for name, value in member["options"].items()
+                ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = (printable("  ".join(map(str.ljust, row, widths)).rstrip()) for row in rows)
+    return "\n".join([_lines([*_heading(composition), ("Budget", _pairs(limits))]), "", *table])
 
 
-def percent(gap: float) -> str:
-    return f"{gap:.2f}%" if abs(gap) >= 0.1 else f"{gap:.2g}%"
+def _heading(composition: Mapping[str, Any]) -> list[tuple[str, str]]:
+    instance, preset = composition["instance"], composition["preset"]
+    details = _pairs({"size": instance["size"], **instance["details"]})
+    return [
+        ("Problem", f"{composition['problem']['name']}: {instance['name']} ({details})"),
+        ("Search", composition["search"] + f", preset {preset}" * (preset != DEFAULT)),
+        ("Method", composition["method"]),
+    ]
+
+
+def _lines(rows: list[tuple[str, str]]) -> str:
+    return "\n".join(f"{label:<10} {printable(text)}" for label, text in rows if text)
+
+
+def _roles(stage: Mapping[str, Any]) -> dict[str, Any]:
+    return {role: members for role, members in stage.items() if role != "share"}
 
 
 def _objective(result: Result) -> str:
@@ -60,11 +86,7 @@ def _objective(result: Result) -> str:
 
 
 def _stage(stage: Mapping[str, Any], in_chain: bool) -> str:
-    names = {
-        role: [(m["name"], m["weight"]) for m in members]
-        for role, members in stage.items()
-        if role != "share"
-    }
+    names = {role: [(m["name"], m["weight"]) for m in members] for role, members in _roles(stage).items()}
     search = spelled(names.pop("search"))
     roles = "; ".join(f"{role} {spelled(members)}" for role, members in names.items() if members)
     return f"{search}: {roles}" if in_chain else roles
@@ -85,8 +107,3 @@ def _solution(solution: Any) -> str:
         if len(solution) > _VALUES_SHOWN
         else shown or "empty"
     )
-
-
-def _printable(text: str) -> str:
-    """Names come from users' files, and must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)

@@ -6,7 +6,8 @@ from typing import Any
 
 from heurx.composition.own_files import OWN_MODULES
 from heurx.errors import InputError, PluginError
-from heurx.plugins import Registry
+from heurx.options import declared
+from heurx.plugins import Entry, Registry
 from heurx.protocols.problem import Instance
 
 
@@ -25,14 +26,26 @@ def named(registry: Registry, hook: str, choice: Any, fits: Sequence[str], role:
         raise InputError(
             f"{choice!r} cannot be a {role}", f"give a name, or an object with a {method} method"
         )
+    entry = _entry_of(registry, hook, type(configured))
+    if entry and fits and entry.fits not in (*fits, None):
+        raise InputError(f"the {role} {entry.name!r} is for {entry.fits} problems only")
+    return entry.name if entry else type(configured).__name__, configured
+
+
+def kinds_of(registry: Registry, hook: str, name: str, component: object) -> list[str]:
+    """What a component is, most particular first: the registered names of its classes, and its own `kind`."""
+    entries = filter(None, (_entry_of(registry, hook, cls) for cls in type(component).__mro__))
+    names = [*(entry.name for entry in entries), declared(component, "kind"), name]
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _entry_of(registry: Registry, hook: str, cls: type) -> Entry | None:
+    """A class that exists has been imported, so this imports nothing."""
     for found in registry.entries(hook):
         module, _, attribute = found.entry.target.partition(":")
-        same_name = attribute == type(configured).__name__
-        if same_name and getattr(sys.modules.get(module), attribute, None) is type(configured):
-            if fits and found.entry.fits not in (*fits, None):
-                raise InputError(f"the {role} {found.entry.name!r} is for {found.entry.fits} problems only")
-            return found.entry.name, configured
-    return type(configured).__name__, configured
+        if attribute == cls.__name__ and getattr(sys.modules.get(module), attribute, None) is cls:
+            return found.entry
+    return None
 
 
 def own_components(instance: Instance) -> dict[str, type]:

@@ -2,9 +2,9 @@
 
 import os
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
@@ -12,17 +12,21 @@ from heurx.compiler import overhead
 from heurx.composition.description import counts, describe, replay_data
 from heurx.composition.loading import Loaded, load, starting_row
 from heurx.composition.planner import Planner, Settings, grouped
+from heurx.composition.presets import PRESETS, Presets
 from heurx.engine.final_evaluation import gap_of, judge
-from heurx.engine.plan import Stage
+from heurx.engine.plan import USER, Stage
 from heurx.engine.progress import Observer
 from heurx.engine.provenance import environment
 from heurx.engine.result import Result, Seconds
 from heurx.engine.runner import Runner, RunSettings
-from heurx.errors import InputError, suggest
+from heurx.errors import InputError, Refusal, suggest
 from heurx.options import component, option
 from heurx.plugins import Registry, installed
 from heurx.protocols.budget import Budget
+from heurx.protocols.preset import DEFAULT
 from heurx.protocols.problem import Instance
+
+T = TypeVar("T")
 
 
 @component
@@ -40,23 +44,39 @@ class Composition:
     search: Any
     chosen: Mapping[str, Any]
     settings: Settings
+    preset: str = DEFAULT
     unreported_overhead: float = 0.0
 
     @property
     def instance(self) -> Instance:
         return self.loaded.instance
 
+    def with_search(
+        self,
+        search: Any = "auto",
+        *,
+        options: Mapping[str, Any] | None = None,
+        preset: str | None = None,
+        **roles: Any,
+    ) -> "Composition":
+        """Another search on the same instance, which is not loaded again. It takes what `compose` takes."""
+        return _joined(self.registry, self.loaded, search, roles, grouped(options or {}), preset)
+
+    def planner(self, chosen: Mapping[str, Any] | None = None, source: str = USER) -> Planner:
+        presets = Presets(self.registry, self.instance, self.loaded.fits, self.preset)
+        return Planner(presets, self.chosen if chosen is None else chosen, self.settings, source)
+
     def plan(self, budget: Budget | None = None) -> list[Stage]:
-        """The component in every role. Defaults, and the choice of `auto`, depend on the budget."""
-        planner = Planner(self.registry, self.loaded.name, self.instance, self.chosen, self.settings)
-        with overhead():
-            return planner.plan(self.search, (budget or Budget()).or_default())
+        """The component in every role that is used. Defaults, and `auto`'s choice, depend on the budget."""
+        return self._built(budget).stages_in_use()
+
+    def dry_run(self, budget: Budget | None = None) -> dict[str, Any]:
+        """A result's `composition` without the run: each role and option, and where its value came from."""
+        return describe(self.loaded, self.preset, self._built(budget))
 
     def validate(self, budget: Budget | None = None) -> None:
-        """Raise any error that `run` would raise before it starts to search."""
-        budget = (budget or Budget()).or_default()
-        settings = RunSettings(budget=budget, seed=0, workers=1, start=None, check=False)
-        Runner(self.instance, self.plan(budget), settings, None, 0.0).build()
+        """Raise any error that `run` would raise before it starts to search. So do `plan` and `dry_run`."""
+        self._built(budget)
 
     def run(
         self,
@@ -85,15 +105,16 @@ class Composition:
             target=target,
         ).or_default()
         given = _RunOptions(seed=secrets.randbits(32) if seed is None else seed, workers=workers)
-        before = overhead.seconds()
-        stages = self.plan(budget)
         row = None if start is None else starting_row(self.instance, start)
-        self.unreported_overhead += overhead.seconds() - before
-        # Each worker prices its own first solution, in the first stage's share of the budget.
-        affordable = budget.share(stages[0].share).max_evaluations or given.workers
-        team = max(1, min(given.workers, affordable - self.instance.assessing_evaluates))
-        settings = RunSettings(budget=budget, seed=given.seed, workers=team, start=row, check=check)
-        return self.perform(stages, settings, observer)
+
+        def perform(stages: Sequence[Stage]) -> Result:
+            # Each worker prices its own first solution, in the first stage's share of the budget.
+            affordable = budget.share(stages[0].share).max_evaluations or given.workers
+            team = max(1, min(given.workers, affordable - self.instance.assessing_evaluates))
+            settings = RunSettings(budget=budget, seed=given.seed, workers=team, start=row, check=check)
+            return self.perform(stages, settings, observer)
+
+        return self._with_first_plan(budget, perform)
 
     def perform(self, stages: Sequence[Stage], settings: RunSettings, observer: Observer | None) -> Result:
         """Carry out a plan; `run` and `replay` both end here."""
@@ -127,7 +148,7 @@ class Composition:
                 total=finished + compiling,
             ),
             counts=counts(runner),
-            composition=describe(loaded, runner),
+            composition=describe(loaded, self.preset, runner),
             environment=environment(self.registry),
             trace=final.trace,
             replay=replay_data(loaded, runner),
@@ -137,6 +158,33 @@ class Composition:
         """Write the result's solution in the problem's own format, such as a .tour file."""
         self.instance.write_solution(self.instance.parse(result.solution), Path(path))
 
+    def _built(self, budget: Budget | None) -> Runner:
+        budget = (budget or Budget()).or_default()
+        settings = RunSettings(budget=budget, seed=0, workers=1, start=None, check=False)
+
+        def build(stages: Sequence[Stage]) -> Runner:
+            runner = Runner(self.instance, stages, settings, None, 0.0)
+            runner.build()
+            return runner
+
+        return self._with_first_plan(budget, build)
+
+    def _with_first_plan(self, budget: Budget, use: Callable[[Sequence[Stage]], T]) -> T:
+        """Use the first candidate that is not refused. If all are, the first one's reason is the error."""
+        planner, refusals, before = self.planner(), [], overhead.seconds()
+        with overhead():
+            candidates = list(planner.candidates(self.search, budget))
+        for search, source in candidates:
+            try:
+                with overhead():
+                    stages = planner.plan(search, budget, source)
+                self.unreported_overhead += overhead.seconds() - before
+                return use(stages)
+            except Refusal as refusal:
+                refusals.append(refusal)
+                before = overhead.seconds()
+        raise refusals[0]
+
 
 def compose(
     problem: Any,
@@ -144,6 +192,7 @@ def compose(
     instance: Any = None,
     *,
     options: Mapping[str, Any] | None = None,
+    preset: str | None = None,
     registry: Registry | None = None,
     **roles: Any,
 ) -> Composition:
@@ -152,17 +201,30 @@ def compose(
     Each role, such as `neighbourhood` or `tabu_memory`, takes a registered name or a configured component,
     and gets a default if left out. `options` maps "role.option" or "component.option" to a value.
     `instance` is a path, a generator such as "uniform:1000", data in memory, or None for the built-in one.
+    `preset="textbook"` replaces the tuned defaults by the plain method.
     """
     before = overhead.seconds()
     with overhead():
         registry = registry or installed()
+    settings: dict[str, Any] = grouped(options or {})
+    loaded = load(registry, problem, instance, settings)
+    composition = _joined(registry, loaded, search, roles, settings, preset)
+    composition.unreported_overhead = overhead.seconds() - before
+    return composition
+
+
+def _joined(
+    registry: Registry, loaded: Loaded, search: Any, roles: Mapping[str, Any], settings: Settings, preset: Any
+) -> Composition:
     chosen = {name.replace("_", "-"): choice for name, choice in roles.items() if choice is not None}
     for role in chosen.keys() - registry.roles.keys():
         raise InputError(f"there is no role {role!r}", suggest(role, registry.roles))
-    settings: dict[str, Any] = grouped(options or {})
-    composition = Composition(registry, load(registry, problem, instance, settings), search, chosen, settings)
+    preset, known = str(preset or DEFAULT).lower(), {found.entry.name for found in registry.entries(PRESETS)}
+    if preset not in known:
+        raise InputError(f"there is no preset {preset!r}", suggest(preset, known))
+    composition = Composition(registry, loaded, search, chosen, settings, preset)
     # What `auto` means depends on the budget, so only a named search can be refused this early.
     if search != "auto":
-        composition.plan()
-    composition.unreported_overhead = overhead.seconds() - before
+        with overhead():
+            composition.planner().plan(search, Budget().or_default())
     return composition

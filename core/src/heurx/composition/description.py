@@ -3,23 +3,22 @@
 import itertools
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import attrs
 
 from heurx.composition.loading import Loaded
-from heurx.engine.plan import Stage, spelled
+from heurx.engine.plan import Choice, Stage, spelled
 from heurx.engine.runner import Runner
-from heurx.options import values_of
+from heurx.engine.scene import Scene
+from heurx.options import declared, values_of
 
 
-def describe(loaded: Loaded, runner: Runner) -> dict[str, Any]:
+def describe(loaded: Loaded, preset: str, runner: Runner) -> dict[str, Any]:
     """Every component, with the options that were in force."""
     instance, settings, scenes = loaded.instance, runner.settings, [team[0] for team in runner.scenes]
-    stages = [{"share": s.stage.share, **_roles(s.stage, s.options_in_force)} for s in scenes]
-    for scene, stage in zip(scenes, stages, strict=True):
-        if not scene.has_built("construction"):
-            del stage["construction"]
+    stages = [_stage(scene.stage_in_use(), partial(_in_force, scene)) for scene in scenes]
     methods = dict.fromkeys(scene.team.method for scene in scenes)
     return {
         "problem": {"name": loaded.name, "options": values_of(loaded.problem)},
@@ -31,6 +30,8 @@ def describe(loaded: Loaded, runner: Runner) -> dict[str, Any]:
             "details": dict(instance.details()),
         },
         "search": spelled([(stage.name, stage.share) for stage in runner.stages]),
+        "preset": preset,
+        "method": "; then ".join(_method(stage) for stage in runner.stages_in_use()),
         "stages": stages,
         "budget": values_of(settings.budget),
         "workers": {
@@ -53,15 +54,36 @@ def replay_data(loaded: Loaded, runner: Runner) -> dict[str, Any]:
     settings = runner.settings
     return {
         "path": loaded.path,
-        "stages": [{"share": stage.share, **_roles(stage, values_of)} for stage in runner.stages],
+        "stages": [_stage(stage, _as_given) for stage in runner.stages_in_use()],
         "start": None if settings.start is None else settings.start.tolist(),
         "check": settings.check,
         "chunks": [[attrs.asdict(chunks, recurse=False) for chunks in team] for team in runner.chunks],
     }
 
 
-def _roles(stage: Stage, options: Callable[[object], dict[str, Any]]) -> dict[str, Any]:
-    return {
-        role: [{"name": c.name, "weight": c.weight, "options": options(c.component)} for c in choices]
+def _stage(stage: Stage, about: Callable[[Choice], dict[str, Any]]) -> dict[str, Any]:
+    return {"share": stage.share} | {
+        role: [{"name": choice.name, "weight": choice.weight, **about(choice)} for choice in choices]
         for role, choices in stage.roles.items()
     }
+
+
+def _as_given(choice: Choice) -> dict[str, Any]:
+    return {"options": values_of(choice.component)}
+
+
+def _in_force(scene: Scene, choice: Choice) -> dict[str, Any]:
+    given = values_of(choice.component)
+    options = scene.options_in_force(choice.component)
+    sources = {
+        name: choice.sources.get(name, "default") if value == given.get(name) else "worked out"
+        for name, value in options.items()
+    }
+    return {"options": options, "source": choice.source, "sources": sources}
+
+
+def _method(stage: Stage) -> str:
+    """What a search does, as its components say it."""
+    search, *others = (choice for choices in stage.roles.values() for choice in choices)
+    phrases = dict.fromkeys(filter(None, (declared(choice.component, "method") for choice in others)))
+    return (declared(search.component, "method") or search.name) + "".join(f", with {p}" for p in phrases)

@@ -32,6 +32,12 @@ class Loaded:
     path: str | None
     seconds: float
 
+    @property
+    def fits(self) -> tuple[str, ...]:
+        """The names that components may be registered for, the most particular first."""
+        kind = self.instance.kind if isinstance(self.instance.kind, str) else self.name
+        return (*dict.fromkeys((self.name, kind)), self.instance.encoding.name)
+
     @cached_property
     def checksum(self) -> str:
         return self.instance.checksum()

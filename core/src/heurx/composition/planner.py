@@ -1,18 +1,16 @@
-"""Fills every role. The user's choice comes first, then the problem's, the encoding's and the search's."""
+"""Fills every role and option: from the user, failing that from presets, and last from the component."""
 
-import re
-from collections.abc import Mapping
-from difflib import get_close_matches
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from heurx.composition.catalogue import named, own_components, refusal
+from heurx.composition.catalogue import kinds_of, named, own_components, refusal
+from heurx.composition.presets import Presets
 from heurx.composition.syntax import weighted
-from heurx.engine.plan import Choice, Stage
-from heurx.errors import ContractError, InputError, PluginError, suggest
-from heurx.options import configure, options_of
-from heurx.plugins import Registry
+from heurx.engine.plan import USER, Choice, Stage
+from heurx.errors import InputError, PluginError, Refusal, suggest
+from heurx.options import configure, declared, options_of, options_set
 from heurx.protocols.budget import Budget
-from heurx.protocols.problem import Instance
+from heurx.protocols.preset import Preset
 
 _NEIGHBOURHOODS = "heurx_neighbourhoods"
 Settings = Mapping[str, Mapping[str, Any]]
@@ -33,122 +31,114 @@ def grouped(options: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
 
 
 class Planner:
-    """Plans one run. `chosen` has the user's components by role, and `settings` their options."""
+    """`chosen` has the user's components by role, and `settings` their options. Both come from `source`."""
 
     def __init__(
-        self,
-        registry: Registry,
-        problem: str,
-        instance: Instance,
-        chosen: Mapping[str, Any],
-        settings: Settings,
+        self, presets: Presets, chosen: Mapping[str, Any], settings: Settings, source: str = USER
     ) -> None:
-        self.registry, self.instance, self.chosen, self.settings = registry, instance, chosen, settings
-        self.fits = (problem, instance.encoding.name)
-        self._used: set[tuple[str, str]] = set()
+        self.presets, self.chosen, self.settings, self.source = presets, chosen, settings, source
+        self.registry, self.instance, self.fits = presets.registry, presets.instance, presets.fits
 
-    def plan(self, search: Any, budget: Budget) -> list[Stage]:
-        chain = self._recommended(budget) if search == "auto" else weighted(search, "search")
-        stages = [self.stage(member, share, budget.share(share)) for member, share in chain]
-        self._refuse_unused(stages)
+    def candidates(self, search: Any, budget: Budget) -> Iterator[tuple[Any, str]]:
+        """The searches to try in turn, each with its source: the user's, or those that `auto` stands for."""
+        if search != "auto":
+            yield search, self.source
+            return
+        for preset in self.presets.recommendations(budget):
+            chain = weighted(preset.values["search"], "search")
+            names = [name for name, _ in chain if isinstance(name, str)]
+            if all(self.registry.has("heurx_searches", name, self.fits) for name in names):
+                yield chain, f"auto, by {_label(preset)}"
+
+    def plan(self, search: Any, budget: Budget, source: str = USER) -> list[Stage]:
+        chain = weighted(search, "search")
+        try:
+            stages = [self.stage(member, share, budget.share(share), source) for member, share in chain]
+        except (InputError, PluginError) as error:
+            # What one search cannot take, or a plugin that is broken, may not trouble `auto`'s next choice.
+            raise Refusal(str(error)) if self.source != source else error from None
+        self._refuse_unknown(stages)
         return stages
 
-    def stage(self, search: Any, share: float, budget: Budget) -> Stage:
-        name, _ = named(self.registry, "heurx_searches", search, self.fits, "search")
-        encoding, own = self.instance.encoding, self.instance.defaults(name, budget)
-        generic = {
-            **encoding.defaults(name, budget),
-            **({} if "neighbourhood" in own else encoding.presets(budget)),
-        }
-        kept = [(key, value) for key, value in generic.items() if key.partition(".")[0] not in own]
-        defaults = {re.sub(r"^search\.", f"{name}.", key): value for key, value in (*kept, *own.items())}
-        self._refuse_misspelt(own)
-        presets = grouped({key: value for key, value in defaults.items() if "." in key})
-        roles: dict[str, tuple[Choice, ...]] = {}
-        roles["search"] = self._fill("search", [search], presets)
-        wanted = list(({"construction": None} | _roles_of(roles["search"])).items())
+    def stage(self, search: Any, share: float, budget: Budget, source: str = USER) -> Stage:
+        name, component = named(self.registry, "heurx_searches", search, self.fits, "search")
+        kind = declared(component, "kind") or kinds_of(self.registry, "heurx_searches", name, component)[0]
+        presets = self.presets.for_search(kind, budget)
+        roles = {"search": self._fill("search", [search], source, [search], presets)}
+        asked = _roles_of(roles["search"])
+        if asked.get("construction"):
+            # A search that names its construction, as GRASP does, is defined by it.
+            presets.append(Preset(name, {"construction": asked["construction"]}))
+        wanted = list(({"construction": None} | asked | {"penalty": "feasible-first"}).items())
         for role, fallback in wanted:
             if role not in roles:
-                roles[role] = self._fill(role, self._default(role, defaults, fallback), presets)
+                default, origin = self._default(role, presets, fallback)
+                selection = (self.chosen[role], self.source) if role in self.chosen else (default, origin)
+                roles[role] = self._fill(role, *selection, default, presets)
                 wanted += _roles_of(roles[role]).items()
         moving = frozenset(role for role in roles if self.registry.roles[role].hook == _NEIGHBOURHOODS)
         return Stage(share, roles, moving)
 
-    def _refuse_misspelt(self, defaults: Mapping[str, Any]) -> None:
-        """A role that is merely unknown may belong to a plugin that is not installed."""
-        for key in defaults.keys() - self.registry.roles.keys():
-            if "." not in key and get_close_matches(key, self.registry.roles, cutoff=0.85):
-                problem = f"{type(self.instance).__name__}.defaults names the role {key!r}"
-                raise ContractError(problem, suggest(key, self.registry.roles))
+    def _default(self, role: str, presets: list[Preset], fallback: Any) -> tuple[Any, str]:
+        hook = self.registry.role(role).hook
+        for preset in reversed(presets):
+            if preset.values.get(role):
+                return preset.values[role], _label(preset)
+        if fallback is None and hook == _NEIGHBOURHOODS and role != "neighbourhood":
+            return self._default("neighbourhood", presets, None)
+        return fallback, "default"
 
-    def _recommended(self, budget: Budget) -> list[tuple[Any, float]]:
-        """The first recommendation that is installed, and has a place for all that the user chose."""
-        installed = []
-        for recommendation in (*self.instance.recommendations(budget), "hill-climbing"):
-            chain = weighted(recommendation, "search")
-            if all(self.registry.has("heurx_searches", name, self.fits) for name, _ in chain):
-                installed.append(chain)
-                self._used.clear()
-                try:
-                    self.plan(chain, budget)
-                    return chain
-                except (InputError, PluginError):
-                    continue
-        return installed[0]
-
-    def _default(self, role: str, defaults: Mapping[str, Any], fallback: Any) -> Any:
-        if role not in self.registry.roles:
-            raise PluginError(f"a component asks for the role {role!r}, which no plugin registers")
-        if self.registry.roles[role].hook == _NEIGHBOURHOODS:
-            fallback = fallback or defaults.get("neighbourhood")
-        # A search that names its construction, as GRASP does, is defined by it.
-        return fallback if role == "construction" and fallback else defaults.get(role) or fallback
-
-    def _fill(self, role: str, default: Any, presets: Settings) -> tuple[Choice, ...]:
+    def _fill(
+        self, role: str, selection: Any, source: str, default: Any, presets: list[Preset]
+    ) -> tuple[Choice, ...]:
         hook = self.registry.roles[role].hook
-        selection = self.chosen.get(role, default)
         if selection is None:
-            raise InputError(f"{self.fits[0]} has no default {role}", suggest("", self._fitting(hook)))
+            raise Refusal(f"{self.fits[0]} has no default {role}", suggest("", self._fitting(hook)))
         if selection == "none" and not self.registry.has(hook, "none", self.fits):
             return ()
         own = own_components(self.instance) if role in self.chosen else {}
-        members = [
-            (own.get(m, m) if isinstance(m, str) else m, share) for m, share in weighted(selection, role)
-        ]
+        members = [(own.get(m, m) if isinstance(m, str) else m, w) for m, w in weighted(selection, role)]
         if len(members) > 1 and hook != _NEIGHBOURHOODS:
             raise InputError(f"the {role} cannot be a mix such as {selection!r}", "choose one")
         usual = [member for member, _ in weighted(default or "none", role)]
         choices = []
         for member, weight in members:
             name, component = named(self.registry, hook, member, self.fits, role)
-            if isinstance(member, str):
-                preset = {**(presets.get(role, {}) if member in usual else {}), **presets.get(name, {})}
-                component = configure(component, self._unopposed(preset, role, name, component), name)
-            component = self._set(role, name, component)
+            kinds = kinds_of(self.registry, hook, name, component)
+            # What a preset says of a role is meant for the component that it expects there.
+            expected = any(u is member or u in kinds or isinstance(component, _class_of(u)) for u in usual)
+            owners = [*[role] * expected, *reversed(kinds)]
+            component, sources = self._configured(role, name, component, source, owners, presets)
             if reason := refusal(component, self.instance):
-                raise InputError(
+                raise Refusal(
                     f"the {role} {name!r} cannot work on {self.instance.name}: {reason}",
                     f"choose from {', '.join(self._fitting(hook))}",
                 )
-            choices.append(Choice(name, component, weight))
+            choices.append(Choice(name, component, weight, source, sources))
         return tuple(choices)
 
-    def _unopposed(self, preset: Mapping[str, Any], role: str, name: str, component: Any) -> dict[str, Any]:
-        declared, given = (
-            options_of(type(component)),
-            {**self.settings.get(role, {}), **self.settings.get(name, {})},
-        )
-        taken = {declared[key].group for key in _known(given, component)} - {None}
-        return {
-            key: value for key, value in _known(preset, component).items() if declared[key].group not in taken
-        }
-
-    def _set(self, role: str, name: str, component: Any) -> Any:
-        for owner in dict.fromkeys((role, name)):
-            applicable = _known(self.settings.get(owner, {}), component)
-            self._used |= {(owner, key) for key in applicable}
-            component = configure(component, applicable, owner)
-        return component
+    def _configured(
+        self, role: str, name: str, component: Any, source: str, owners: list[str], presets: list[Preset]
+    ) -> tuple[Any, dict[str, str]]:
+        """The component with its options filled in, and the source of each that was."""
+        options, own = options_of(type(component)), options_set(component)
+        layers: list[tuple[str, str, Mapping[str, Any] | None]] = [
+            (_label(preset), owner, grouped({k: v for k, v in preset.values.items() if "." in k}).get(owner))
+            for preset in presets
+            for owner in owners
+        ]
+        layers.append((source, name, {key: getattr(component, key) for key in own}))
+        layers += [(self.source, owner, self.settings.get(owner)) for owner in _owners(role, name, component)]
+        found: dict[str, tuple[str, str, Any]] = {}
+        for origin, owner, values in layers:
+            given = {key: (origin, owner, value) for key, value in (values or {}).items() if key in options}
+            # Options of one group say the same thing, so a stronger source replaces them all.
+            groups = {options[key].group for key in given} - {None}
+            found = {k: v for k, v in found.items() if options[k].group not in groups or v[0] == origin}
+            found |= given
+        for key, (_, owner, value) in found.items():
+            component = configure(component, {key: value}, owner)
+        return component, {key: origin for key, (origin, _, _) in found.items()}
 
     def _fitting(self, hook: str) -> list[str]:
         entries = self.registry.entries(hook, self.fits)
@@ -157,29 +147,36 @@ class Planner:
             n for n in names if not refusal(named(self.registry, hook, n, self.fits, "")[1], self.instance)
         ]
 
-    def _refuse_unused(self, stages: list[Stage]) -> None:
+    def _refuse_unknown(self, stages: list[Stage]) -> None:
         searches = " and ".join(stage.name for stage in stages)
         owners: dict[str, list[str]] = {"problem": []}
         for stage in stages:
             for role, choices in stage.roles.items():
                 owners.setdefault(role, [])
                 for choice in choices:
-                    for owner in (role, choice.name):
+                    for owner in _owners(role, choice.name, choice.component):
                         owners.setdefault(owner, []).extend(options_of(type(choice.component)))
         for role in self.chosen.keys() - {role for stage in stages for role in stage.roles}:
-            raise InputError(f"{searches}, as composed here, uses no {role}", f"leave the {role} out")
+            raise Refusal(f"{searches}, as composed here, uses no {role}", f"leave the {role} out")
         for owner, settings in self.settings.items():
             if owner not in owners:
-                raise InputError(f"{searches} has no role or component {owner!r}", suggest(owner, owners))
-            for key in settings:
-                if (owner, key) not in self._used:
-                    raise InputError(f"{owner} has no option {key!r}", suggest(key, owners[owner]))
+                raise Refusal(f"{searches} has no role or component {owner!r}", suggest(owner, owners))
+            for key in settings.keys() - set(owners[owner]):
+                raise Refusal(f"{owner} has no option {key!r}", suggest(key, owners[owner]))
+
+
+def _owners(role: str, name: str, component: object) -> list[str]:
+    """The words before the dot by which a user's setting reaches a component, the most particular last."""
+    return list(dict.fromkeys([role, declared(component, "kind") or role, name]))
 
 
 def _roles_of(choices: tuple[Choice, ...]) -> dict[str, Any]:
     return {role: name for choice in choices for role, name in getattr(choice.component, "roles", {}).items()}
 
 
-def _known(settings: Mapping[str, Any], component: object) -> dict[str, Any]:
-    declared = options_of(type(component))
-    return {key: value for key, value in settings.items() if key in declared}
+def _class_of(choice: Any) -> type:
+    return choice if isinstance(choice, type) else type(choice)
+
+
+def _label(preset: Preset) -> str:
+    return f"preset {preset.name}"

@@ -9,7 +9,6 @@ import attrs
 
 from heurx.composition.catalogue import own_components
 from heurx.composition.composition import Composition, compose
-from heurx.composition.planner import Planner
 from heurx.composition.syntax import weighted
 from heurx.engine.pacing import Chunks
 from heurx.engine.plan import Stage
@@ -76,6 +75,7 @@ def _compose_again(run: Result, folder: Path, problem: Any, source: Any, registr
         stored["name"] if problem is None else problem,
         instance=about["source"] if source is None else source,
         options={"problem": stored["options"]},
+        preset=run.composition.get("preset"),
         registry=registry,
     )
     # A checksum of objects also changes with what is no data, such as a counter; there the outcome decides.
@@ -91,16 +91,10 @@ def _require_same_instance(about: Mapping[str, Any], checksum: str) -> None:
 
 def _stage(stored: Mapping[str, Any], composition: Composition, budget: Budget, own: dict[str, Any]) -> Stage:
     loaded, registry = composition.loaded, composition.registry
-    fits = (loaded.name, loaded.instance.encoding.name)
-
     named = {member["name"] for role, members in stored.items() if role != "share" for member in members}
-    suggested = loaded.instance.defaults(stored["search"][0]["name"], budget.share(stored["share"]))
-    members = (
-        member
-        for role, choice in suggested.items()
-        if "." not in role
-        for member, _ in weighted(choice, role)
-    )
+    presets = composition.planner().presets.for_search(stored["search"][0]["name"], budget)
+    suggested = (pair for p in presets for pair in p.values.items() if pair[1] and "." not in pair[0])
+    members = (member for role, choice in suggested for member, _ in weighted(choice, role))
     objects = (
         member() if isinstance(member, type) else member for member in members if not isinstance(member, str)
     )
@@ -108,7 +102,9 @@ def _stage(stored: Mapping[str, Any], composition: Composition, budget: Budget, 
     own = {type(component).__name__: component for component in (*objects, *beside)} | own
 
     def configured(role: str, name: str, options: Mapping[str, Any]) -> object:
-        component = own.get(name) or registry.find(registry.roles[role].hook, name, fits, role).load()()
+        component = (
+            own.get(name) or registry.find(registry.roles[role].hook, name, loaded.fits, role).load()()
+        )
         return configure(component, options, name)
 
     chosen: dict[str, Any] = {
@@ -117,8 +113,8 @@ def _stage(stored: Mapping[str, Any], composition: Composition, budget: Budget, 
         if role != "share"
     }
     ((search, _),) = chosen.pop("search")
-    planner = Planner(registry, loaded.name, loaded.instance, chosen, {})
-    return planner.stage(search, float(stored["share"]), budget.share(stored["share"]))
+    share, source = float(stored["share"]), "the run file"
+    return composition.planner(chosen, source).stage(search, share, budget.share(share), source)
 
 
 def _settings(run: Result, composition: Composition, budget: Budget, stages: int) -> RunSettings:

@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from heurx.compiler import Array
-from heurx.encodings import presets, random
+from heurx.encodings import random
 from heurx.engine.scene import Scene
 from heurx.errors import InputError
 from heurx.protocols.budget import Budget
@@ -56,14 +56,7 @@ class Permutation(Encoding):
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
         """Whether position, precedence or adjacency matters is unknown, so there is a move for each."""
-        return {
-            "construction": "random",
-            "neighbourhood": "swap,insert,reverse",
-            "crossover": "partially-mapped",
-        }
-
-    def presets(self, budget: Budget) -> Mapping[str, Any]:
-        return presets.for_permutations(self.size, budget)
+        return {"construction": "random", "neighbourhood": "swap,insert,reverse"}
 
 
 @attrs.frozen
@@ -82,11 +75,7 @@ class Bits(Encoding):
         return random.RandomBits().build(scene)
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        moves = presets.bit_moves(search, self.size, budget)
-        return {"construction": "random", "neighbourhood": moves, "crossover": "uniform"}
-
-    def presets(self, budget: Budget) -> Mapping[str, Any]:
-        return presets.for_labels(self.size, 2, budget)
+        return {"construction": "random", "neighbourhood": "flip:0.7,exchange:0.3"}
 
 
 @attrs.frozen
@@ -106,10 +95,7 @@ class Integers(Encoding):
         return random.RandomIntegers().build(scene)
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        return {"construction": "random", "neighbourhood": "change", "crossover": "uniform"}
-
-    def presets(self, budget: Budget) -> Mapping[str, Any]:
-        return presets.for_labels(self.size, self.count, budget)
+        return {"construction": "random", "neighbourhood": "change"}
 
 
 class Reals(Encoding):
@@ -163,10 +149,7 @@ class Reals(Encoding):
         return random.RandomReals().build(scene)
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        return {"construction": "random", "neighbourhood": "step,direction", "crossover": "blend"}
-
-    def presets(self, budget: Budget) -> Mapping[str, Any]:
-        return presets.for_reals(self.size, budget)
+        return {"construction": "random", "neighbourhood": "step,direction"}
 
     def _for_each(self, bounds: Array, name: str) -> Array:
         if bounds.shape not in ((), (self.size,)):

@@ -6,14 +6,21 @@ import attrs
 
 from heurx.protocols.component import Component
 
+USER = "user"
+
 
 @attrs.frozen
 class Choice:
-    """One component in a role. Only neighbourhoods come several at a time, each with its weight."""
+    """One component in a role. Only neighbourhoods come several at a time, each with its weight.
+
+    `source` says who chose it, and `sources` who set each of its options that is not at its default.
+    """
 
     name: str
     component: Component
     weight: float = 1.0
+    source: str = attrs.field(default=USER, eq=False)
+    sources: Mapping[str, str] = attrs.field(factory=dict, eq=False)
 
 
 @attrs.frozen

@@ -74,12 +74,13 @@ class Run:
         by_iterations = (self.iterations - self.first_iteration) * self.share_per_iteration
         return min(1.0, max(share, by_iterations, self.time_share))
 
-    def spend(self) -> bool:
-        """Count one evaluation, if the budget has one left, for a candidate that the caller prices."""
+    def spend(self, count: int = 1) -> bool:
+        """Count candidates that the caller prices. False if they do not all fit, which spends the budget."""
         if not self.going():
             return False
-        self.evaluations += 1
-        return True
+        fits = count == 1 or count <= self.evaluation_limit - self.evaluations
+        self.evaluations = self.evaluations + count if fits else self.evaluation_limit
+        return fits
 
     def price(self, neighbourhood: Neighbourhood, move: Move) -> float:
         """The move's delta; infinity if it is not a number, or the budget is spent."""
@@ -98,8 +99,8 @@ class Run:
             self.keep_best()
         solution.cost += delta
         neighbourhood.apply(move)
-        if -delta > _CANCELLATION * max(1.0, abs(solution.cost)) and self.spend():
-            self._reprice()
+        if -delta > _CANCELLATION * max(1.0, abs(solution.cost)):
+            self.reprice()
         if delta < 0 or solution.may_violate():
             self._offer()
 
@@ -109,6 +110,28 @@ class Run:
             return math.inf
         self._load(row)
         return self.solution.cost
+
+    def evaluate_many(self, rows: Array, costs: Array, violations: Array) -> int:
+        """Price a batch of rows in full, and return how many of them the budget allowed."""
+        for index in range(len(rows)):
+            if not self.spend():
+                return index
+            self._load(rows[index])
+            costs[index], violations[index] = self.solution.cost, self.solution.violation
+        return len(rows)
+
+    @helper(inline=False)
+    def reprice(self) -> bool:
+        """Work out the current solution's cost afresh. False if the budget is spent."""
+        if not self.spend():
+            return False
+        self._reprice()
+        return True
+
+    def commit(self, cost: float) -> None:
+        """Take on a change that the caller made in place, after `keep_best`, and priced at this cost."""
+        self.solution.cost = cost if cost < math.inf else math.inf
+        self._offer()
 
     def adopt(self, row: Array, cost: float, violation: float = 0.0) -> None:
         """Make `row`, which has been priced before, the current solution."""

@@ -11,12 +11,12 @@ import attrs
 
 from heurx.compiler import Array, overhead, python_parts
 from heurx.engine.pacing import Chunks, Pacer, ReplayPacer, alarm, interruptions
-from heurx.engine.plan import Stage
+from heurx.engine.plan import USER, Stage
 from heurx.engine.progress import Observer, Progress
 from heurx.engine.scene import Scene
 from heurx.engine.team import Team, Teammate
 from heurx.engine.worker import Worker
-from heurx.errors import PythonSpeedWarning
+from heurx.errors import InputError, PythonSpeedWarning, Refusal
 from heurx.protocols.budget import Budget
 from heurx.protocols.problem import Instance
 
@@ -66,7 +66,17 @@ class Runner:
 
     def build(self) -> list[list[Any]]:
         """All searches are built first, so that a pairing which cannot work is refused before any runs."""
-        return [[scene.part("search") for scene in scenes] for scenes in self.scenes]
+        try:
+            searches = [[scene.part("search") for scene in scenes] for scenes in self.scenes]
+            for scene in self.scenes[0] if self.settings.start is None else ():
+                scene.part("construction")
+        except InputError as error:
+            raise Refusal(str(error)) from error
+        self._refuse_unused()
+        return searches
+
+    def stages_in_use(self) -> list[Stage]:
+        return [scenes[0].stage_in_use() for scenes in self.scenes]
 
     def run(self) -> None:
         announce = partial(self._observe, "compiling")
@@ -83,6 +93,14 @@ class Runner:
             self.searched = self.seconds()
             for worker in self.workers:
                 worker.note_time(self.searched, always=True)
+
+    def _refuse_unused(self) -> None:
+        # A composition that serves many runs keeps its construction for those without a start.
+        used = {"construction", *(role for stage in self.stages_in_use() for role in stage.roles)}
+        for role, choices in (pair for stage in self.stages for pair in stage.roles.items()):
+            if role not in used and any(USER in (c.source, *c.sources.values()) for c in choices):
+                searches = " and ".join(stage.name for stage in self.stages)
+                raise Refusal(f"{searches}, as composed here, uses no {role}", f"leave the {role} out")
 
     def _scenes_for(self, stage: Stage) -> list[Scene]:
         team, budget = Team(len(self.workers)), self.settings.budget.share(stage.share)

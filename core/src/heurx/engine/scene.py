@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import attrs
+
 from heurx.engine.delta_checks import checked
 from heurx.engine.mix import mixed
 from heurx.engine.plan import Stage
@@ -11,6 +13,7 @@ from heurx.engine.team import Teammate
 from heurx.errors import ContractError, InputError
 from heurx.options import values_of
 from heurx.protocols.budget import Budget
+from heurx.protocols.constrained import Constrained
 from heurx.protocols.neighbourhood import Neighbourhood
 
 
@@ -35,8 +38,10 @@ class Scene:
     def has(self, role: str) -> bool:
         return bool(self.stage.roles.get(role))
 
-    def has_built(self, role: str) -> bool:
-        return role in self._parts
+    def stage_in_use(self) -> Stage:
+        """The stage without the roles whose parts nothing has asked for. An empty role stays."""
+        roles = {role: c for role, c in self.stage.roles.items() if role in self._parts or not c}
+        return attrs.evolve(self.stage, roles=roles)
 
     def part(self, role: str, needs: Sequence[str] = ()) -> Any:
         """The part in a role that the caller lists in its `roles`. `needs` names neighbourhood abilities."""
@@ -78,6 +83,8 @@ class Scene:
     def _build(self, role: str) -> Any:
         choices = self.stage.roles[role]
         parts = [choice.component.build(self) for choice in choices]
+        if role == "search" and isinstance(self.solution, Constrained):
+            self.part("penalty")
         if role not in self.stage.neighbourhood_roles:
             return parts[0]
         for index, (choice, part) in enumerate(zip(choices, parts, strict=True)):
@@ -88,4 +95,5 @@ class Scene:
                 )
             if self._check:
                 parts[index] = checked(part, choice.name, self.solution, self.instance.precision)
-        return mixed(parts, [choice.weight for choice in choices])
+        moves = mixed(parts, [choice.weight for choice in choices])
+        return self.part("penalty").watch(moves) if isinstance(self.solution, Constrained) else moves

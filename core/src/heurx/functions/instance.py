@@ -1,6 +1,6 @@
 """A cost function over an encoding, as an instance."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,8 @@ from heurx.engine.scene import Scene
 from heurx.errors import InputError, suggest
 from heurx.functions import calls
 from heurx.functions.calls import Function
-from heurx.functions.penalty import Penalised, Penalty
 from heurx.functions.shortcuts import ConstrainedShortcut, Shortcut
-from heurx.functions.solutions import FEASIBLE_FIRST, Constrained, Measured
+from heurx.functions.solutions import Measured, MeasuredWithViolation
 from heurx.protocols.budget import Budget
 from heurx.protocols.encoding import Encoding
 from heurx.protocols.neighbourhood import Neighbourhood
@@ -28,8 +27,6 @@ _MOVES_WITH_DELTAS = {
     "integers": ("change",),
     "reals": ("step",),
 }
-# Other searches compare costs from long ago, or descend until nothing improves; both need a fixed weight.
-_SINGLE_WALKS = ("sa", "tabu", "hill-climbing")
 
 
 class CostFunction(Instance, OwnPricing):
@@ -65,24 +62,18 @@ class CostFunction(Instance, OwnPricing):
         cost, sign = calls.measure(self.cost, values, self.as_list), -1.0 if self.maximize else 1.0
         if self.violation is None:
             return Measured(values, cost, sign)
-        return Constrained(values, cost, sign, calls.measure(self.violation, values, self.as_list))
+        return MeasuredWithViolation(values, cost, sign, calls.measure(self.violation, values, self.as_list))
 
     def assess(self, row: Array, worked_on: Any) -> Assessment:
         worked_on.values[:] = row
         objective = worked_on.function.exact_value()
         if self.violation is None:
             return Assessment(objective)
-        violation = worked_on.measure_violation()
+        violation = max(worked_on.constraint.value(), 0.0)
         return Assessment(objective, violation <= 0, {"violation": violation})
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        return (
-            {**self.encoding.presets(budget), "neighbourhood": ",".join(self.deltas)} if self.deltas else {}
-        )
-
-    def recommendations(self, budget: Budget) -> Sequence[str]:
-        for_reals = ["sa:0.5,ils:0.5"] if self.encoding.name == "reals" else []
-        return [*for_reals, "sa", "tabu", "ils"]
+        return {"neighbourhood": ",".join(self.deltas)} if self.deltas else {}
 
     def checksum(self) -> str:
         """Covers the functions with all the data that they use, and every setting but the name."""
@@ -94,21 +85,10 @@ class CostFunction(Instance, OwnPricing):
         """The neighbourhood of some moves, priced by the user's delta if there is one."""
         solution = scene.solution
         fields = edits(solution.values), scene.run, Outcome(), Outcome()
-        moves = Evaluated(*fields)
-        if name in self.deltas:
-            shortcut = (*fields, calls.delta(self.deltas[name], solution.values), solution.sign)
-            moves = (
-                Shortcut(*shortcut) if self.violation is None else ConstrainedShortcut(*shortcut, solution)
-            )
-        if self.violation is None:
-            return moves
-        adaptive = scene.stage.name in _SINGLE_WALKS
-        scene.on_begin(lambda: setattr(solution, "weight", 0.0 if adaptive else FEASIBLE_FIRST))
-        if not adaptive:
-            return moves
-        period = max(10, self.encoding.size)
-        key = f"penalty {scene.teammate.index}"
-        return Penalised(moves, scene.team.shared(key, lambda: Penalty(scene.run, solution, period)))
+        if name not in self.deltas:
+            return Evaluated(*fields)
+        shortcut = (*fields, calls.delta(self.deltas[name], solution.values), solution.sign)
+        return Shortcut(*shortcut) if self.violation is None else ConstrainedShortcut(*shortcut, solution)
 
     def _validate(self) -> None:
         if not isinstance(self.encoding, Encoding) or self.encoding.size == 0:

@@ -52,7 +52,13 @@ def maximize(
 
 
 def _solve(problem: CostFunction, search: Any, settings: dict[str, Any]) -> Result:
-    known = {*_RUN_ARGUMENTS, "options", "registry", *(role.replace("-", "_") for role in installed().roles)}
+    known = {
+        *_RUN_ARGUMENTS,
+        "options",
+        "preset",
+        "registry",
+        *(role.replace("-", "_") for role in installed().roles),
+    }
     for name in settings.keys() - known if "registry" not in settings else ():
         raise InputError(f"there is no argument {name!r}", suggest(name, known))
     for_the_run = {name: settings.pop(name) for name in _RUN_ARGUMENTS & settings.keys()}

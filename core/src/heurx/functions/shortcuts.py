@@ -5,7 +5,7 @@ import math
 from heurx.compiler import compiled
 from heurx.encodings.evaluated import Evaluated
 from heurx.functions.calls import Delta
-from heurx.functions.solutions import Constrained
+from heurx.functions.solutions import MeasuredWithViolation
 from heurx.protocols.neighbourhood import Move
 
 
@@ -41,18 +41,18 @@ class Shortcut(Evaluated):
 class ConstrainedShortcut(Shortcut):
     """Violations are measured in full. So is the cost after a move with a penalty, which would round it."""
 
-    solution: Constrained
+    solution: MeasuredWithViolation
 
     def _penalty_change(self, move: Move) -> float:
         self.latest.note((math.nan,), math.inf, self._violation_after(move))
         self.cheapest.note((math.nan,), math.inf, 0.0)
-        return self.solution.weight * (self.latest.violation - self.solution.violation)
+        return self.solution.charge(self.latest.violation - self.solution.violation)
 
     def _stays_feasible(self, move: Move) -> bool:
         return self.solution.violation == 0 and self._violation_after(move) == 0
 
     def _violation_after(self, move: Move) -> float:
         self.inner.make(move)
-        violation = self.solution.measure_violation()
+        violation = self.solution.constraint.value()
         self.inner.unmake(move)
-        return violation
+        return max(0.0, violation) if violation < math.inf else math.inf

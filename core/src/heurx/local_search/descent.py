@@ -1,14 +1,18 @@
 """First-improvement descent with don't-look bits (Bentley 1992), for any search to use."""
 
+from typing import Any
+
 import numpy as np
 
 from heurx.compiler import Array, compiled, helper, state
 from heurx.engine.run import Run
 from heurx.engine.scene import Scene
 from heurx.local_search.sampled import enumerable
+from heurx.protocols.budget import Budget
+from heurx.protocols.encoding import Encoding
 from heurx.protocols.neighbourhood import EVERY_SITE, Move, Neighbourhood
 
-_FEWEST_SAMPLES = 50
+_FEWEST_SAMPLES, _ALWAYS_SCANNED = 50, 100
 
 
 @compiled
@@ -96,3 +100,12 @@ def descent(scene: Scene, role: str = "neighbourhood", width: int = 0, samples: 
     sites, touched = neighbourhood.sites(), np.zeros(max(width, neighbourhood.width()), np.int64)
     queue, awake = np.zeros(sites, np.int32), np.zeros(sites, np.bool_)
     return Descent(scene.run, neighbourhood, queue, awake, touched, neighbourhood.offers("touched"))
+
+
+def descent_defaults(encoding: Encoding, budget: Budget) -> dict[str, Any]:
+    """For searches that descend: a move for every pair of values pays only with room for several scans."""
+    size = encoding.size
+    scans = budget.evaluations() / size**2 if size > _ALWAYS_SCANNED else np.inf
+    if encoding.name == "permutation" and scans < 20:
+        return {"search.samples": 20 * size}
+    return {"neighbourhood": "flip"} if encoding.name == "bits" and scans < 5 else {}

@@ -20,6 +20,7 @@ class HillClimbing:
     `best`, an iteration makes the first or the best improving move, and a local optimum ends the search.
     """
 
+    kind: ClassVar[str] = "hill-climbing"
     roles: ClassVar[Mapping[str, str | None]] = {"neighbourhood": None}
 
     strategy: Literal["random", "first", "best"] = option(

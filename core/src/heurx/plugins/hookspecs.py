@@ -48,6 +48,22 @@ def heurx_crossovers() -> list[Entry]:
 
 
 @hookspec
+def heurx_penalties() -> list[Entry]:
+    """Ways to weigh a `heurx.Constrained` solution's violations.
+
+    The part has `watch(neighbourhood)`, which returns the neighbourhood that searches are to use.
+    """
+
+
+@hookspec
+def heurx_presets() -> list[Entry]:
+    """Defaults: functions `(instance, budget)` that yield `heurx.Preset`s, the weakest first.
+
+    An entry's name is the choice of `--preset` that it belongs to: `default`, `textbook` or a new one.
+    """
+
+
+@hookspec
 def heurx_plots() -> list[Entry]:
     """Pictures of a run: functions `(axes, result, instance)` that draw on matplotlib axes."""
 

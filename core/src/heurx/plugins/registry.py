@@ -72,6 +72,11 @@ class Registry:
         """A hook's entries; with `fits`, those that suit one of these problems or encodings."""
         return [r for r in self.hooks.get(hook, []) if fits is None or r.entry.fits in (*fits, None)]
 
+    def role(self, name: str) -> Role:
+        if name not in self.roles:
+            raise PluginError(f"a component asks for the role {name!r}, which no plugin registers")
+        return self.roles[name]
+
     def has(self, hook: str, name: str, fits: Sequence[str] | None = None) -> bool:
         return any(found.entry.name == name for found in self.entries(hook, fits))
 
@@ -94,7 +99,8 @@ class Registry:
         """A sentence for each name that is registered twice."""
         groups = defaultdict(list)
         for hook, entries in self.hooks.items():
-            for found in entries:
+            # Many plugins contribute to one preset.
+            for found in entries if hook != "heurx_presets" else ():
                 groups[hook, found.entry.name, found.entry.fits].append(found)
         return [_clash(group) for group in groups.values() if len(group) > 1]
 

@@ -3,6 +3,7 @@
 from heurx.options import component, option, values_of
 
 DEFAULT_SECONDS = 3.0
+_FULL_EVALUATIONS_A_SECOND = 200_000
 _MOST = 2**62
 
 
@@ -31,7 +32,7 @@ class Budget:
             max_evaluations=self.max_evaluations and max(1, round(self.max_evaluations * share)),
         )
 
-    def evaluations(self, per_second: float) -> float:
+    def evaluations(self, per_second: float = _FULL_EVALUATIONS_A_SECOND) -> float:
         """Roughly how many evaluations the budget allows at a nominal rate, for rules that size a search.
 
         Such rules never read the clock, or runs would not replay.

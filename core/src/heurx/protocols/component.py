@@ -11,6 +11,8 @@ class Component(Protocol):
 
     - `roles`, which maps each role that it wants filled to a default name, or to None where the problem
       knows best. It may be a property that depends on the options.
+    - `kind`, which says what it is, so that it gets the presets of that kind. Subclasses inherit it.
+    - `method`, a phrase in the field's words, with the paper, by which results say what ran.
     - `refusal(instance)`, which gives the reason why it cannot work on an instance, or None.
     """
 

@@ -55,6 +55,8 @@ class Instance(ABC):
 
     encoding: Encoding
     name: str = "unnamed"
+    kind: str | None = None
+    """A registered problem whose operators and presets suit this instance, however it was loaded."""
     maximize: bool = False
     """If true, a solution's cost is minus its objective."""
     reference: Reference | None = None
@@ -84,15 +86,15 @@ class Instance(ABC):
         return None
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        """What suits this instance: a name or component by role, and values by "role.option".
+        """This instance's own preset for a kind of search: a choice by role, and values by "role.option".
 
         A key may also name a component in place of the role, and then applies wherever that is used.
         """
         return {}
 
     def recommendations(self, budget: Budget) -> Sequence[str]:
-        """Searches or chains for `auto`, best first."""
-        return ["sa", "tabu", "ga"]
+        """Searches or chains for `auto`, best first. Those that plugins recommend come after."""
+        return ()
 
     def greedy_scores(self, scene: "heurx.Scene") -> GreedyScores | None:
         """A part that scores the elements of a growing solution, if the problem has a greedy rule."""

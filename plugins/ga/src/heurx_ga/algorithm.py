@@ -26,6 +26,7 @@ class GeneticAlgorithm:
     a time, unless they are to be mutated or improved.
     """
 
+    kind: ClassVar[str] = "ga"
     roles: ClassVar[Mapping[str, str | None]] = {
         "crossover": "two-point",
         "replacement": "steady-state",

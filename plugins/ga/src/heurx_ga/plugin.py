@@ -58,3 +58,11 @@ def heurx_replacements() -> list[Entry]:
         Entry("steady-state", "heurx_ga:SteadyState", "Each new, better child replaces the worst member."),
         Entry("diverse", "heurx_ga:Diverse", "A child competes with its own parent, which keeps variety."),
     ]
+
+
+@hookimpl
+def heurx_presets() -> list[Entry]:
+    return [
+        Entry("default", "heurx_ga.presets:default", "What suits the genetic algorithm."),
+        Entry("textbook", "heurx_ga.presets:textbook", "The textbook form of the genetic algorithm."),
+    ]

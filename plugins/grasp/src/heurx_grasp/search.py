@@ -13,6 +13,7 @@ class Grasp:
     With any construction but `grasp`, this is plain multi-start descent.
     """
 
+    kind: ClassVar[str] = "grasp"
     roles: ClassVar[Mapping[str, str | None]] = {"construction": "grasp", "neighbourhood": None}
 
     samples: int = option(

@@ -22,3 +22,11 @@ def heurx_acceptance_criteria() -> list[Entry]:
         Entry("not-worse", "heurx_ils.acceptance:NotWorse", "Accepts only improvements and ties."),
         Entry("random-walk", "heurx_ils.acceptance:RandomWalk", "Accepts everything."),
     ]
+
+
+@hookimpl
+def heurx_presets() -> list[Entry]:
+    return [
+        Entry("default", "heurx_ils.presets:default", "What suits iterated local search."),
+        Entry("textbook", "heurx_ils.presets:textbook", "The textbook form of iterated local search."),
+    ]

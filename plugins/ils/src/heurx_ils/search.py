@@ -31,6 +31,7 @@ class IteratedLocalSearch:
     An iteration is one perturbation and its descent, which looks only where something has changed.
     """
 
+    kind: ClassVar[str] = "ils"
     roles: ClassVar[Mapping[str, str | None]] = {
         "neighbourhood": None,
         "perturbation": None,

@@ -10,7 +10,6 @@ from heurx import (
     Array,
     Assessment,
     Bits,
-    Budget,
     GreedyScores,
     InputError,
     Instance,
@@ -19,7 +18,6 @@ from heurx import (
     Solution,
 )
 
-from . import defaults
 from .constructions.scores import core_scores
 from .items import Items
 from .model.model import model_of
@@ -30,7 +28,7 @@ from .solution.packing import Packing, empty_packing
 class KnapsackInstance(Instance):
     """`items` holds the data as it was given, and `model` what moves work on."""
 
-    maximize = True
+    kind, maximize = "knapsack", True
 
     def __init__(self, items: Items, core_size: int | None = None) -> None:
         self.items, self.model = items, model_of(items, core_size)
@@ -57,12 +55,6 @@ class KnapsackInstance(Instance):
         # Rounding in the relaxation must not bring the bound below the optimum.
         bound = self.model.relaxation.bound * (1 + 1e-13)
         return Reference(math.floor(bound) if self.items.profits.dtype.kind == "i" else bound, "bound")
-
-    def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        return defaults.for_search(search, self.model, budget)
-
-    def recommendations(self, budget: Budget) -> Sequence[str]:
-        return defaults.recommendations(self.model)
 
     def greedy_scores(self, scene: Scene) -> GreedyScores:
         return core_scores(self.model, scene.solution.mender)

@@ -58,3 +58,16 @@ def heurx_plots() -> list[Entry]:
     return [
         _own("packing", "plot:draw_packing", "The items by weight and profit, with the packed ones marked.")
     ]
+
+
+@hookimpl
+def heurx_presets() -> list[Entry]:
+    return [
+        Entry("default", "heurx_knapsack.presets:default", "What suits each search.", "knapsack"),
+        Entry(
+            "textbook",
+            "heurx_knapsack.presets:textbook",
+            "Plain moves.",
+            "knapsack",
+        ),
+    ]

@@ -1,6 +1,6 @@
 """A network to be trained on a set of examples."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
@@ -11,7 +11,6 @@ import numpy as np
 from heurx import (
     Array,
     Assessment,
-    Budget,
     GreedyScores,
     InputError,
     Instance,
@@ -21,7 +20,6 @@ from heurx import (
     checksum_of,
 )
 from heurx_mlp_training.data.dataset import Batch, Dataset
-from heurx_mlp_training.defaults import RECOMMENDED, search_defaults
 from heurx_mlp_training.kernels.validator import handicap
 from heurx_mlp_training.model.network import Network
 from heurx_mlp_training.model.storage import load_model, save_model
@@ -38,7 +36,7 @@ class MlpInstance(Instance):
     weight_decay: float
     early_stopping: bool
     encoding: Reals = attrs.field(init=False, repr=False)
-    precision = 1e-5
+    kind, precision = "mlp-training", 1e-5
 
     def __attrs_post_init__(self) -> None:
         self.encoding = Reals(self.network.weight_count)
@@ -77,12 +75,6 @@ class MlpInstance(Instance):
         metrics["training_loss"] = loss = self._loss(row, self.dataset.training)
         metrics["learning_curve"] = self._curve(row, cast(NetworkSolution, worked_on))
         return Assessment(loss + float(self.decay @ np.square(row)), True, metrics)
-
-    def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        return search_defaults(search, self.dataset, self.network)
-
-    def recommendations(self, budget: Budget) -> Sequence[str]:
-        return RECOMMENDED
 
     def greedy_scores(self, scene: Scene) -> GreedyScores:
         return greedy_neurons(self.dataset.training, self.network, scene.solution.wiring, scene.rng)

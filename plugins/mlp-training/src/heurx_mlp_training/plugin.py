@@ -39,3 +39,16 @@ def heurx_plots() -> list[Entry]:
 @hookimpl
 def heurx_commands() -> list[Entry]:
     return [Entry("predict", "heurx_mlp_training.command:predict", "Predict new rows with a saved network.")]
+
+
+@hookimpl
+def heurx_presets() -> list[Entry]:
+    return [
+        Entry("default", "heurx_mlp_training.presets:default", "What suits each search.", PROBLEM),
+        Entry(
+            "textbook",
+            "heurx_mlp_training.presets:textbook",
+            "Plain moves.",
+            PROBLEM,
+        ),
+    ]

@@ -24,6 +24,7 @@ class Annealing:
     geometric rate), it is the textbook method and ends below the final temperature.
     """
 
+    kind: ClassVar[str] = "sa"
     roles: ClassVar[Mapping[str, str | None]] = {"neighbourhood": None, "acceptance": "metropolis"}
 
     initial_temperature: float | None = option(

@@ -26,3 +26,11 @@ def heurx_cooling_schedules() -> list[Entry]:
         Entry("logarithmic", "heurx_sa:Logarithmic", "Divides T0 by a logarithm of the step."),
         Entry("lundy-mees", "heurx_sa:LundyMees", "Takes T to T / (1 + beta T)."),
     ]
+
+
+@hookimpl
+def heurx_presets() -> list[Entry]:
+    return [
+        Entry("default", "heurx_sa.presets:default", "What suits annealing."),
+        Entry("textbook", "heurx_sa.presets:textbook", "The textbook form of annealing."),
+    ]

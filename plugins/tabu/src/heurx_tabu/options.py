@@ -33,6 +33,7 @@ class TabuSearch:
     neighbourhood says which sites a move touches; `extras=false` gives the textbook method.
     """
 
+    kind: ClassVar[str] = "tabu"
     roles: ClassVar[Mapping[str, str | None]] = {
         "neighbourhood": None,
         "tabu-memory": "attributes",

@@ -20,3 +20,11 @@ def heurx_tabu_memories() -> list[Entry]:
         Entry("solutions", "heurx_tabu:Solutions", "Forbids going back to recent solutions."),
         Entry("none", "heurx_tabu:NoMemory", "Forbids nothing."),
     ]
+
+
+@hookimpl
+def heurx_presets() -> list[Entry]:
+    return [
+        Entry("default", "heurx_tabu.presets:default", "What suits tabu search."),
+        Entry("textbook", "heurx_tabu.presets:textbook", "The textbook form of tabu search."),
+    ]

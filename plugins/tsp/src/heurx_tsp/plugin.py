@@ -50,3 +50,11 @@ def heurx_crossovers() -> list[Entry]:
 @hookimpl
 def heurx_plots() -> list[Entry]:
     return [_for_tours("tour", "picture:draw", "The tour on the map.")]
+
+
+@hookimpl
+def heurx_presets() -> list[Entry]:
+    return [
+        Entry("default", "heurx_tsp.presets:default", "What suits each search.", "tsp"),
+        Entry("textbook", "heurx_tsp.presets:textbook", "Plain moves.", "tsp"),
+    ]

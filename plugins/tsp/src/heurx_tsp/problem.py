@@ -1,7 +1,7 @@
 """The travelling salesman problem, as heurx sees it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -11,7 +11,6 @@ import numpy as np
 from heurx import (
     Array,
     Assessment,
-    Budget,
     InputError,
     Instance,
     Permutation,
@@ -32,9 +31,7 @@ from .cities import Cities
 from .constructions.greedy_edge import greedy_tour
 from .constructions.nearest_neighbour import GrowingTour, growing_tour
 from .curve import curve_order
-from .defaults import defaults_for
 from .reading import format_tour, known_optimum, load_cities, order_of_ids, read_tour
-from .recommendations import recommendations_for
 from .tours.fixed_edges import with_fixed_edges
 from .tours.metrics import Metric, metric_of
 from .tours.tour import Tour, new_tour
@@ -84,6 +81,8 @@ class TspInstance(Instance):
 
     Searches see the distances of `priced`, which differ from those of `cities` by a constant for each tour.
     """
+
+    kind = "tsp"
 
     def __init__(self, given: Cities, options: Tsp | None = None) -> None:
         self.name, self.encoding = given.name, Permutation(len(given))
@@ -143,12 +142,6 @@ class TspInstance(Instance):
         bound = self._offset + held_karp_bound(self.priced, self.metric, self.candidates())
         bound -= _ROUNDING * (abs(bound) + abs(self._offset))
         return Reference(math.ceil(bound) if self.cities.whole_distances else bound, "bound")
-
-    def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        return defaults_for(self.cities, search, budget)
-
-    def recommendations(self, budget: Budget) -> Sequence[str]:
-        return recommendations_for(self.cities, budget)
 
     def checksum(self) -> str:
         cities = self._given

@@ -26,10 +26,7 @@ def problem_options(problem: str, options: Mapping[str, Any]) -> dict[str, Any]:
 def composed(base: Composition, roles: Mapping[str, Any], options: Mapping[str, Any]) -> Composition:
     """A search on a loaded instance. Its results name the true problem and source."""
     own = problem_options(base.loaded.name, options)
-    parts = {role: name for role, name in roles.items() if role != "search"}
-    composition = compose(base.instance, options={k: v for k, v in options.items() if k not in own}, **parts)
-    composition.loaded, composition.search = base.loaded, roles["search"]
-    return composition
+    return base.with_search(**roles, options={k: v for k, v in options.items() if k not in own})
 
 
 @lru_cache(maxsize=_INSTANCES_KEPT)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import attrs
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from heurx import Array
 
@@ -31,6 +32,10 @@ class CandidateLists:
         if count == 0:
             # A lone city is its own candidate, so that there is always a move to draw.
             return np.zeros((1, 1), np.int32)
+        if nearness == "all":
+            # Each row is a view of the cities that follow its own, so that no square is laid out.
+            n = len(self.cities)
+            return sliding_window_view(np.arange(1, 2 * n - 1, dtype=np.int32) % n, n - 1)
         if nearness == "curve":
             return _along(self.curve(), count)
         if nearness == "alpha" and count < len(self.cities) - 1 and len(self.cities) > 3:

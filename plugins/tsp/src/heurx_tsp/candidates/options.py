@@ -1,13 +1,13 @@
 """The options of every component that works on candidate lists."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from heurx import Array, component, option
 
 if TYPE_CHECKING:
     from ..problem import TspInstance
 
-Nearness = Literal["quadrant", "alpha", "curve"]
+Nearness = Literal["quadrant", "alpha", "curve", "all"]
 _MOST_CANDIDATES_IN_ALL = 10**8
 
 
@@ -15,11 +15,14 @@ _MOST_CANDIDATES_IN_ALL = 10**8
 class OnCandidates:
     """Options of a neighbourhood whose moves join a city to one of its candidates."""
 
+    kind: ClassVar[str] = "on-candidates"
+
     candidates: int = option(8, "Cities that each may be joined to.", minimum=1, maximum=5000, tune=(4, 16))
     nearness: Nearness = option(
         "quadrant",
         "How they are chosen: the nearest in each quadrant and then the nearest; by alpha-nearness, which "
-        "takes longer; or along a space-filling curve, which is rough but takes no time.",
+        "takes longer; or along a space-filling curve, which is rough but takes no time. "
+        "With `all`, every city is a candidate.",
         tune=("quadrant", "alpha"),
     )
 

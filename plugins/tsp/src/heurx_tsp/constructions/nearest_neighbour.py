@@ -2,7 +2,7 @@
 
 from heurx import Array, Rng, Scene, compiled, component, state
 
-from ..hurry import is_hurried
+from ..presets import has_no_time_for_candidates
 from ..tours.tour import Tour
 from .unvisited import Unvisited, unvisited
 
@@ -58,5 +58,6 @@ class GrowingTour:
 
 def growing_tour(scene: Scene) -> GrowingTour:
     cities = scene.instance.cities
-    near = scene.instance.candidates(nearness="curve" if is_hurried(cities, scene.budget) else "quadrant")
+    nearness = "curve" if has_no_time_for_candidates(cities, scene.budget) else "quadrant"
+    near = scene.instance.candidates(nearness=nearness)
     return GrowingTour(scene.solution, unvisited(cities), near)

@@ -1,9 +1,11 @@
 """What suits each search on a knapsack, by rules of size and structure."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from heurx import Budget
+from heurx import Budget, Preset
 
+from .instance import KnapsackInstance
 from .model.model import Model
 
 _LUMP = 0.25
@@ -14,7 +16,6 @@ _WITHIN_CAPACITY = "exchange:0.9,refill:0.1"
 _EVERY_SEARCH: dict[str, Any] = {
     "construction": "greedy",
     "neighbourhood": _WITHIN_CAPACITY,
-    "crossover": "uniform",
     "attributes.forbid": "both",
 }
 _TABU = {"neighbourhood": "shortlist", "tabu-memory": "solutions"}
@@ -34,19 +35,31 @@ _FOR_SEVERAL: dict[str, dict[str, Any]] = _FOR_ONE_CONSTRAINT | {
 }
 
 
-def recommendations(model: Model) -> list[str]:
+def default(instance: KnapsackInstance, budget: Budget) -> Iterator[Preset]:
+    model = instance.model
+    # Enough for the whole walk and no more, since a large memory takes time to lay out.
+    visits = budget.max_iterations or budget.evaluations(10e6 if model.binding > 1 else 2e6) / _SHORTLISTED
+    memory = {"solutions.length": int(min(max(1_000, visits), _MOST_REMEMBERED))}
+    yield Preset("knapsacks", _EVERY_SEARCH | memory)
+    name, by_kind = "one constraint", _FOR_ONE_CONSTRAINT
+    if model.binding > 1:
+        name, by_kind = "several constraints", _FOR_SEVERAL
+    elif _has_lumps(model):
+        name, by_kind = "heavy items", _FOR_LUMPS
+    yield from (Preset(name, values, kind) for kind, values in by_kind.items())
+    yield from (Preset(name, {"search": search}, "auto") for search in reversed(_recommendations(model)))
+
+
+def textbook(instance: KnapsackInstance, budget: Budget) -> Iterator[Preset]:
+    yield Preset("textbook", {"neighbourhood": "swap", "attributes.forbid": "both"})
+    yield Preset("textbook", {"neighbourhood": "flip"}, "ga")
+
+
+def _recommendations(model: Model) -> list[str]:
     if _has_lumps(model):
         return ["ga:0.4,grasp:0.5,tabu:0.1", "ga", "sa", "tabu"]
     # The genetic algorithm repairs over all items and needs no fines, so it makes up for an ill-suited core.
     return ["tabu:0.9,ga:0.1" if model.binding > 1 else "tabu:0.5,ga:0.5", "tabu", "sa", "ga"]
-
-
-def for_search(search: str, model: Model, budget: Budget) -> dict[str, Any]:
-    table = _FOR_SEVERAL if model.binding > 1 else _FOR_LUMPS if _has_lumps(model) else _FOR_ONE_CONSTRAINT
-    # Enough for the whole walk and no more, since a large memory takes time to lay out.
-    visits = budget.max_iterations or budget.evaluations(10e6 if model.binding > 1 else 2e6) / _SHORTLISTED
-    memory = {"solutions.length": int(min(max(1_000, visits), _MOST_REMEMBERED))}
-    return _EVERY_SEARCH | memory | table.get(search, {})
 
 
 def _has_lumps(model: Model) -> bool:

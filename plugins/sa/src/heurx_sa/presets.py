@@ -1,0 +1,36 @@
+"""Annealing on each encoding's own moves, when nothing else is known of a problem."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from heurx import Budget, Instance, Preset
+
+_RECOMMENDED = Preset("annealing", {"search": "sa"}, "auto", priority=-1)
+
+
+def default(instance: Instance, budget: Budget) -> Iterator[Preset]:
+    encoding = instance.encoding
+    yield _RECOMMENDED
+    yield Preset("annealing", {"penalty": "adaptive"}, "sa")
+    yield Preset(f"annealing on {encoding.name}", _temperatures(encoding), "sa", generic_moves=True)
+
+
+def textbook(instance: Instance, budget: Budget) -> Iterator[Preset]:
+    yield _RECOMMENDED
+
+
+def _temperatures(encoding: Any) -> dict[str, float]:
+    match encoding.name:
+        case "permutation":
+            # Of the moves of an item, only a few are ever good, however many there are.
+            acceptance = min(0.3, max(0.01, 2.5 / max(1, encoding.size)))
+            cooling_range = max(15.0, encoding.size / 5)
+        case "bits" | "integers":
+            acceptance = max(0.01, 0.4 / getattr(encoding, "count", 2))
+            cooling_range = max(30.0, encoding.size / 5)
+        case "reals":
+            # Most steps have shrunk to fit one basin, so the first temperature must allow the few leaps.
+            acceptance, cooling_range = 0.75, 1e12
+        case _:
+            return {}
+    return {"search.initial_acceptance": acceptance, "search.cooling_range": cooling_range}
