@@ -19,15 +19,16 @@ def describe(loaded: Loaded, preset: str, runner: Runner) -> dict[str, Any]:
     """Every component, with the options that were in force."""
     instance, settings, scenes = loaded.instance, runner.settings, [team[0] for team in runner.scenes]
     stages = [_stage(scene.stage_in_use(), partial(_in_force, scene)) for scene in scenes]
+    details = dict(instance.details())
     methods = dict.fromkeys(scene.team.method for scene in scenes)
     return {
         "problem": {"name": loaded.name, "options": values_of(loaded.problem)},
         "instance": {
             "name": instance.name,
-            "size": instance.encoding.size,
+            "size": details.pop("size", instance.encoding.size),
             "source": loaded.source,
             "checksum": loaded.checksum,
-            "details": dict(instance.details()),
+            "details": details,
         },
         "search": spelled([(stage.name, stage.share) for stage in runner.stages]),
         "preset": preset,

@@ -1,5 +1,7 @@
 from .delimited import split_text as split_text
 from .grid import Grid as Grid
+from .headings import LEVELS as LEVELS
+from .headings import stacked as stacked
 from .headings import words as words
 from .layout import is_total as is_total
 from .numerals import Notation as Notation
@@ -15,5 +17,7 @@ from .table_reader import parse_table as parse_table
 from .table_reader import read_grid as read_grid
 from .table_reader import read_table as read_table
 from .table_reader import table_in as table_in
+from .writing import as_text as as_text
 from .writing import check_writable as check_writable
+from .writing import csv_text as csv_text
 from .writing import write_atomically as write_atomically

@@ -64,6 +64,8 @@ def unnamed_axes(table: Table, on_earth: bool, *, stated: bool) -> Axes | None:
     columns = table.columns[labelled:]
     if len(columns) == 3 and not columns[-1].is_numeric:
         columns = columns[:-1]
+    if labelled and not columns[0].is_numeric:
+        return None
     return Axes(columns, on_earth) if len(columns) == 2 or (len(columns) == 3 and stated > on_earth) else None
 
 

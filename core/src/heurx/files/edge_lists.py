@@ -12,6 +12,8 @@ from heurx.files.table import Column, Table, shown
 MAX_PLACES = 5000
 """The roads are held as a matrix, however few they are."""
 
+_OF_PLACES = (*headings.LATITUDE, *headings.LONGITUDE, *headings.X, *headings.Y, "id")
+
 
 @attrs.frozen
 class EdgeList:
@@ -25,7 +27,7 @@ class EdgeList:
         rest = [column for column in self.table.columns if column not in (self.tails, self.heads)]
         found = [column for column in rest if column.is_numeric or all(map(is_value, column.cells))]
         if len(found) > 1:
-            found = [column for column in found if not counts(list(column.cells))] or found
+            found = [c for c in found if not (counts(list(c.cells)) or headings.says(c.name, _OF_PLACES))]
         if len(found) != 1:
             names = ", ".join(shown(column.name) for column in found[:10])
             state = f"its distances may be in {names}" if found else "has no column of distances"

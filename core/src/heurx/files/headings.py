@@ -2,9 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_a-zA-Z]+")
+_MADE_UP = re.compile(r"Unnamed: \d+(_level_\d+)?")
+
+LEVELS = " / "
+"""What joins the parts of a heading that fills several rows."""
 
 LATITUDE = ("latitude", "lat", "latitud", "latitudes")
 LONGITUDE = ("longitude", "lon", "lng", "long", "longitud", "longitudes")
@@ -31,3 +35,8 @@ def words(heading: str) -> list[str]:
 def says(heading: str, names: Collection[str]) -> bool:
     """Whether one of the heading's words is among `names`."""
     return any(_JOINED.get(word, word) in names for word in words(heading))
+
+
+def stacked(parts: Iterable[str]) -> str:
+    """One heading from those above one another, without the names that pandas makes up for empty cells."""
+    return LEVELS.join(part for part in parts if part and not _MADE_UP.fullmatch(part))

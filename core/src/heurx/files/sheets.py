@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from heurx.errors import InputError, suggest
 from heurx.files.grid import Grid, check_size
+from heurx.files.headings import stacked
 from heurx.files.reading import MAX_BYTES, too_large
 
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -25,7 +26,6 @@ _DAMAGED_ARCHIVE = (
     UnicodeError,
     OverflowError,
 )
-_MADE_UP = re.compile(r"Unnamed: \d+(_level_\d+)?")
 _FILLED_COLUMN = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,9})\d+"[^<>/]*>')
 _FILLED_ROW = re.compile(rb'<(?:\w+:)?c r="[A-Z]+(\d{1,12})"[^<>/]*>')
 
@@ -77,7 +77,7 @@ def split_data(data: Any, source: str) -> Grid:
         names, columns = list(data.columns), [column.tolist() for _, column in data.items()]
         if any(data.index.names) or data.index.dtype.kind not in "iu":
             levels = range(data.index.nlevels)
-            names = [*(name or "" for name in data.index.names), *names]
+            names = [*("index" if name is None else name for name in data.index.names), *names]
             columns = [*(data.index.get_level_values(level).tolist() for level in levels), *columns]
     elif hasattr(data, "columns"):
         names, columns = list(data.columns), [list(data[name]) for name in data.columns]
@@ -117,9 +117,8 @@ def matrix_in_frame(data: Any) -> tuple[list[str], NDArray[np.float64]] | None:
 
 
 def _heading(name: object) -> str:
-    """pandas makes up a name where a file had none, and holds headings in several rows as a tuple."""
-    parts = map(_text, name if isinstance(name, tuple) else [name])
-    return " ".join(part for part in parts if part and not _MADE_UP.fullmatch(part))
+    """A frame holds a heading of several rows as a tuple."""
+    return stacked(map(_text, name)) if isinstance(name, tuple) else _text(name)
 
 
 def _grid(source: str, rows: Iterable[Iterable[object]], first_line: int) -> Grid:

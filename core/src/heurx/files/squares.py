@@ -119,6 +119,8 @@ def _by_name(grid: Grid, labelled: bool | None, other_names: Collection[str]) ->
         if all(map(is_value, header[1:])) and not _is_corner(grid, header, labels, labelled):
             return None
         if len(set(labels)) < len(labels):
+            if sorted(labels) != sorted(header[-len(labels) :]):
+                continue
             again = next(row for row, label in enumerate(labels) if label in labels[:row])
             raise grid.error(again + 1, f"{shown(labels[again])} is repeated", "give each place its own name")
         return _matched(grid, header, labels, found, other_names)

@@ -1,15 +1,39 @@
 """Writes that leave either the old file or the whole new one."""
 
+import csv
 import errno
+import io
 import os
+import re
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from heurx.errors import InputError
 from heurx.files.reading import at_home
+
+# Where a spreadsheet would see a formula, also one that splits its rows at semicolons.
+_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@\t\r])")
+
+
+def as_text(cell: str) -> str:
+    """Text that a spreadsheet would compute gets an apostrophe in front."""
+    return _FORMULA.sub("'", cell)
+
+
+def csv_text(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
+    """Rows as delimited text, in which text stays text and floats have 15 digits."""
+    stream = io.StringIO()
+    csv.writer(stream, delimiter=separator, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    return stream.getvalue()
+
+
+def _cell(value: object) -> object:
+    return (
+        as_text(value) if isinstance(value, str) else f"{value:.15g}" if isinstance(value, float) else value
+    )
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:

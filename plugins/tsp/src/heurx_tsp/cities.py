@@ -18,7 +18,8 @@ class Cities:
     `ids` are the source's own names for the cities. GEO and GREAT_CIRCLE points are (latitude, longitude).
     The matrix has a zero diagonal. `display` holds drawing positions that have no bearing on distances.
     `names` are a second way to call the cities. Where there is no road, the matrix holds `no_road`, which
-    is more than any choice of roads can save. `reading` says how a table was read.
+    is more than any choice of roads can save. `reading` says how a table was read. With `has_dummy`,
+    city 0 is at distance 0 from all others: it joins the ends of an open tour.
     """
 
     name: str
@@ -31,6 +32,7 @@ class Cities:
     names: NDArray[Any] | None = None
     no_road: float | None = None
     reading: str = ""
+    has_dummy: bool = False
     symmetric: bool = attrs.field()
 
     def __len__(self) -> int:
@@ -78,7 +80,7 @@ class Cities:
             return np.asarray(self.matrix[a, b])
         assert self.points is not None
         lengths = METRICS[self.metric](self.points.take(a, axis=0), self.points.take(b, axis=0))
-        return np.where(a == b, 0.0, lengths)
+        return np.where((a == b) | (a * b == 0) if self.has_dummy else a == b, 0.0, lengths)
 
     def tour_length(self, order: ArrayLike) -> float:
         """The length of the closed tour, summed without rounding error."""

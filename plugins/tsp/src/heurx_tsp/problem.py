@@ -31,7 +31,9 @@ from .cities import Cities
 from .constructions.greedy_edge import greedy_tour
 from .constructions.nearest_neighbour import GrowingTour, growing_tour
 from .curve import curve_order
+from .ends import ends_of
 from .reading import format_tour, known_optimum, load_cities, order_of_ids, read_tour
+from .stop_table import stop_table
 from .tours.fixed_edges import with_fixed_edges
 from .tours.metrics import Metric, metric_of
 from .tours.tour import Tour, new_tour
@@ -42,11 +44,12 @@ BUILT_IN = "uniform:1000"
 _FEWEST_RENUMBERED = 500
 _FEWEST_IN_TWO_LEVELS = 50_000
 _ROUNDING = 1e-10
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
 
 @component
 class Tsp(PlaceOptions):
-    """The shortest closed tour through every city.
+    """The shortest tour through every city, closed or open.
 
     An instance is a TSPLIB file, a table of x and y or of latitude and longitude, an array of points or of
     distances, or a generator such as uniform:1000 or clustered:5000,seed=3.
@@ -54,6 +57,9 @@ class Tsp(PlaceOptions):
 
     for_checks: ClassVar[str] = "uniform:20"
 
+    open: bool | None = option(None, "Do not return to the first city; by default, only if `last` is given.")
+    first: str | None = option(None, "The id or name of the city to start from.")
+    last: str | None = option(None, "The id or name of the city to visit last.")
     bound: bool = option(
         False, "Without a known optimum, measure the gap from the Held-Karp bound, found after the run."
     )
@@ -80,21 +86,24 @@ class TspInstance(Instance):
     """Rows and moves name cities by their index in `cities`, which need not be their row in the source.
 
     Searches see the distances of `priced`, which differ from those of `cities` by a constant for each tour.
+    For an open tour, `cities` has a dummy that `ends.stops` lacks.
     """
 
     kind = "tsp"
 
     def __init__(self, given: Cities, options: Tsp | None = None) -> None:
-        self.name, self.encoding = given.name, Permutation(len(given))
-        optimum = known_optimum(given)
-        self.reference = None if optimum is None else Reference(_plain(optimum), "optimum")
-        self.cities = self._given = given
-        self._options, self._rows_given = options or Tsp(), np.arange(len(given))
+        self.name, self._given, self._options = given.name, given, options or Tsp()
+        stops, self._rows_given = given, np.arange(len(given))
         if given.points is not None and len(given) >= _FEWEST_RENUMBERED:
             self._rows_given = curve_order(given)
-            self.cities = given.reordered(self._rows_given)
+            stops = given.reordered(self._rows_given)
+        self.ends = ends_of(stops, self._options.first, self._options.last, self._options.open)
+        self.cities = cities = self.ends.closed_instance()
+        self.encoding = Permutation(len(cities))
+        optimum = None if self.ends.changes_lengths else known_optimum(given)
+        self.reference = None if optimum is None else Reference(_plain(optimum), "optimum")
         reducing = self._options.prices != "off" and not given.symmetric
-        self.priced, self._offset = reduced(given, self._options.prices) if reducing else (self.cities, 0.0)
+        self.priced, self._offset = reduced(cities, self._options.prices) if reducing else (cities, 0.0)
         self._lists = CandidateLists(self.priced, lambda: self.curve)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -144,24 +153,31 @@ class TspInstance(Instance):
         return Reference(math.ceil(bound) if self.cities.whole_distances else bound, "bound")
 
     def checksum(self) -> str:
-        cities = self._given
-        return checksum_of(cities.metric, cities.ids, cities.points, cities.matrix, cities.fixed_edges)
+        cities, ends = self._given, [self.ends.in_words()] if self.ends.changes_lengths else []
+        return checksum_of(cities.metric, cities.ids, cities.points, cities.matrix, cities.fixed_edges, *ends)
 
     def details(self) -> Mapping[str, Any]:
-        facts = {"metric": self.cities.metric, "symmetric": bool(self.cities.symmetric)}
-        return facts | ({"read_as": self.cities.reading} if self.cities.reading else {})
+        cities, tour = self._given, self.ends.in_words()
+        facts: dict[str, Any] = {"metric": cities.metric, "symmetric": bool(cities.symmetric)}
+        facts |= {"size": len(cities)} if self.ends.open else {}
+        facts |= {"tour": tour} if tour != "closed" else {}
+        return facts | ({"read_as": cities.reading} if cities.reading else {})
 
     def export(self, row: Array) -> Any:
-        return self.cities.ids[row].tolist()
+        return self.ends.stops.ids[self.ends.visits(row)].tolist()
 
     def parse(self, exported: Any) -> Array:
-        return order_of_ids(exported, self.cities)
+        return self.ends.row(order_of_ids(exported, self.ends.stops))
 
     def read_solution(self, path: Path) -> Array:
-        return self._rows_given.argsort().astype(np.int32)[read_tour(path, self._given)]
+        return self.ends.row(self._rows_given.argsort().astype(np.int32)[read_tour(path, self._given)])
 
     def write_solution(self, row: Array, path: Path) -> None:
-        write_atomically(path, format_tour(self._rows_given[row], self._given))
+        visits = self._rows_given[self.ends.visits(row)]
+        if separator := _SEPARATORS.get(path.suffix.lower()):
+            write_atomically(path, stop_table(visits, self._given, self.ends.open, separator))
+        else:
+            write_atomically(path, format_tour(visits, self._given, self.cities.tour_length(row)))
 
 
 def _plain(length: float) -> float:

@@ -1,6 +1,7 @@
 """An instance's candidate lists, each made when first asked for."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import attrs
 import numpy as np
@@ -36,11 +37,38 @@ class CandidateLists:
             # Each row is a view of the cities that follow its own, so that no square is laid out.
             n = len(self.cities)
             return sliding_window_view(np.arange(1, 2 * n - 1, dtype=np.int32) % n, n - 1)
+        if self.cities.has_dummy and self.cities.symmetric and len(self.cities) > 2:
+            return self._with_dummy(count, nearness)
         if nearness == "curve":
             return _along(self.curve(), count)
         if nearness == "alpha" and count < len(self.cities) - 1 and len(self.cities) > 3:
             return alpha_lists(self.cities, self.get(max(count, _ALPHA_POOL), False, "quadrant"), count)
         return candidate_lists(self.cities, count, incoming=incoming)
+
+    def _with_dummy(self, count: int, nearness: Nearness) -> Array:
+        """Any city may end an open tour, so the dummy heads each list. Its own has the most remote cities."""
+        cities = self.cities
+        both_ends_fixed = (cities.fixed_edges == 0).sum() == 2
+        needless = count == 1 or (both_ends_fixed and count < len(cities) - 1)
+        near = self._of_stops.get(count if needless else count - 1, False, nearness) + 1
+        remoteness = cities.distances(np.arange(1, len(cities)), near[:, :2][:, -1])
+        lists = np.zeros((len(cities), count), np.int32)
+        lists[0] = 1 + np.argsort(-remoteness, kind="stable")[:count]
+        lists[1:, count - near.shape[1] :] = near
+        return lists
+
+    @cached_property
+    def _of_stops(self) -> "CandidateLists":
+        cities = self.cities
+        stops = attrs.evolve(
+            cities,
+            ids=cities.ids[1:],
+            points=None if cities.points is None else cities.points[1:],
+            matrix=None if cities.matrix is None else np.ascontiguousarray(cities.matrix[1:, 1:]),
+            fixed_edges=cities.fixed_edges[(cities.fixed_edges > 0).all(axis=1)] - 1,
+            has_dummy=False,
+        )
+        return CandidateLists(stops, lambda: self.curve()[self.curve() > 0] - 1)
 
 
 def _along(curve: Array, count: int) -> Array:

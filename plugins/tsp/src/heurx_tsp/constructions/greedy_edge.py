@@ -88,5 +88,5 @@ def _ranking(lengths: Array) -> Array:
 
 def _only(cities: Cities, some: Array) -> Cities:
     if cities.points is not None:
-        return attrs.evolve(cities, ids=some, points=cities.points[some])
+        return attrs.evolve(cities, ids=some, points=cities.points[some], has_dummy=False)
     return attrs.evolve(cities, ids=some, matrix=cities.distances(some[:, None], some))

@@ -2,6 +2,7 @@
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
@@ -19,12 +20,17 @@ def read_fixed_edges(section: Section, cities: Cities) -> Cities:
         raise section.error("a fixed edge has one end", "give two ids for each edge", len(ends) - 1)
     edges = np.searchsorted(cities.ids, ends).reshape(-1, 2).astype(np.int32)
     edges = np.unique(np.sort(edges, axis=1) if cities.symmetric else edges, axis=0)
-    n, fix = len(cities), "keep only edges that one tour can hold together"
+    if conflict := conflict_among(edges, cities):
+        raise section.error(conflict, "keep only edges that one tour can hold together")
+    return attrs.evolve(cities, fixed_edges=edges)
+
+
+def conflict_among(edges: NDArray[np.int32], cities: Cities) -> str | None:
+    """Why no tour can have all these edges, if none can."""
+    n = len(cities)
     leaving, entering = (np.bincount(column, minlength=n) for column in edges.T)
     crowded = leaving + entering > 2 if cities.symmetric else np.maximum(leaving, entering) > 1
     if crowded.any():
-        raise section.error(f"city {cities.ids[crowded.argmax()]} has too many fixed edges", fix)
+        return f"city {cities.ids[crowded.argmax()]} has too many fixed edges"
     pieces = connected_components(coo_array((np.ones(len(edges)), tuple(edges.T)), shape=(n, n)))[0]
-    if pieces > max(1, n - len(edges)):
-        raise section.error("the fixed edges close a cycle that leaves cities out", fix)
-    return attrs.evolve(cities, fixed_edges=edges)
+    return "the fixed edges close a cycle that leaves cities out" if pieces > max(1, n - len(edges)) else None

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from heurx.errors import InputError
-from heurx.files import read_text
+from heurx.files import as_text, read_text
 
 from ..cities import Cities
 from .label_lists import listed_labels
@@ -23,7 +23,7 @@ def read_tour(path: str | os.PathLike[str], cities: Cities) -> NDArray[np.int32]
     """The first tour of a .tour file, or the one in a list of labels, as city indices."""
     text = read_text(path)
     if not _TOUR_SECTION.search(text):
-        places = _Places(cities.ids)
+        places = CityFinder(cities.ids, cities.names)
         labels = listed_labels(text, str(path), lambda label: places.find(label) is not None)
         return order_of_ids(labels, cities, str(path))
     section = split_sections(str(path), text, ["TOUR_SECTION"])["TOUR_SECTION"]
@@ -41,12 +41,12 @@ def order_of_ids(ids: Iterable[Any], cities: Cities, where: str = "the tour") ->
     return _order(list(ids), cities.ids, cities, where)
 
 
-def format_tour(order: ArrayLike, cities: Cities) -> str:
-    """The text of a .tour file."""
+def format_tour(order: ArrayLike, cities: Cities, length: float | None = None) -> str:
+    """The text of a .tour file. `length` is by default that of the closed tour."""
     numbers = _numbers_in_files(cities)[np.asarray(order)].tolist()
     lines = [
         f"NAME : {' '.join(cities.name.split())}.tour",
-        f"COMMENT : Length {cities.tour_length(order):.15g}",
+        f"COMMENT : Length {cities.tour_length(order) if length is None else length:.15g}",
         "TYPE : TOUR",
         f"DIMENSION : {len(numbers)}",
         "TOUR_SECTION",
@@ -61,11 +61,12 @@ def _numbers_in_files(cities: Cities) -> NDArray[np.int64]:
     return np.arange(1, len(cities) + 1)
 
 
-class _Places:
-    """Finds a city by its id, also where a number is written as text or a name in another case."""
+class CityFinder:
+    """Finds a city by its id or name, also where a number is written as text or a word in another case."""
 
-    def __init__(self, ids: NDArray[Any]) -> None:
+    def __init__(self, ids: NDArray[Any], names: NDArray[Any] | None = None) -> None:
         self._exact = {city: place for place, city in enumerate(ids.tolist())}
+        self._names = [] if names is None else names.tolist()
 
     def find(self, label: object) -> int | None:
         place = self._exact.get(label) if isinstance(label, Hashable) else None
@@ -73,15 +74,18 @@ class _Places:
 
     @cached_property
     def _loose(self) -> dict[str, int | None]:
+        """None where two cities are then alike. A saved table may have put an apostrophe before a label."""
         loose: dict[str, int | None] = {}
-        for city, place in self._exact.items():
-            key = str(city).casefold()
-            loose[key] = None if key in loose else place
+        for labels in self._names, self._exact:
+            found: dict[str, int | None] = {}
+            for place, key in enumerate(str(label).casefold() for label in labels):
+                found[key] = found[as_text(key)] = None if key in found else place
+            loose |= found
         return loose
 
 
 def _order(visits: list[Any], known: NDArray[Any], cities: Cities, where: str) -> NDArray[np.int32]:
-    found = list(map(_Places(known).find, visits))
+    found = list(map(CityFinder(known, cities.names).find, visits))
     fix = f"list each of the {len(known):,} cities of {cities.name} once"
     if None in found:
         raise InputError(f"{where}: there is no such city: {visits[found.index(None)]!r:.60}", fix)

@@ -55,9 +55,11 @@ def with_fixed_edges(metric: Metric, cities: Cities) -> Metric:
         return metric
     n, following = len(cities), _paths(cities)
     first = ~np.isin(np.arange(n), following)
-    # By the triangle inequality, no distance between points is over twice the longest from city 0.
+    # By the triangle inequality, no distance between points is over twice the longest from one of them.
     longest = (
-        np.ptp(cities.matrix) if cities.matrix is not None else 2 * cities.distances(0, np.arange(n)).max()
+        np.ptp(cities.matrix)
+        if cities.matrix is not None
+        else 2 * cities.distances(n - 1, np.arange(n)).max()
     )
     bonus = float(np.ceil(n * (longest + 1)))
     scratch, count = np.empty(n, np.int32), len(cities.fixed_edges)

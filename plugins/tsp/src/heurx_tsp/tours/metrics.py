@@ -95,10 +95,25 @@ class Formula(Metric):
         return 0.0 if a == b else float(np.floor(GEO_RADIUS * math.acos(cosine) + 1.0))
 
 
+@compiled
+class WithDummy(Metric):
+    """City 0 is at distance 0 from all others."""
+
+    inner: Metric
+
+    def distance(self, a: int, b: int) -> float:
+        return 0.0 if min(a, b) == 0 else self.inner.distance(a, b)
+
+
 def metric_of(cities: Cities, offset: float = 0.0) -> Metric:
-    if cities.points is None:
-        assert cities.matrix is not None
+    if cities.matrix is not None:
         return Table(cities.matrix, offset)
+    metric = _between_points(cities)
+    return WithDummy(metric) if cities.has_dummy and not isinstance(metric, Table) else metric
+
+
+def _between_points(cities: Cities) -> Metric:
+    assert cities.points is not None
     if cities.metric in _ROUNDINGS and cities.points.shape[1] == 2:
         return Planar(
             np.ascontiguousarray(cities.points, float).view(complex).ravel(), _ROUNDINGS[cities.metric]
