@@ -1,6 +1,7 @@
 """Problems, and the instances that they load."""
 
 import json
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -62,6 +63,8 @@ class Instance(ABC):
     reference: Reference | None = None
     precision: float = 1e-9
     """The relative error that `--check` allows in a delta."""
+    prohibitive: float = math.inf
+    """A delta this large stands for a forbidden move (a big M), and so says nothing of the scale of costs."""
     assessing_evaluates: bool = False
     """If true, `assess` calls a function of the user's, so the run counts it against the budget."""
 

@@ -80,7 +80,7 @@ class Annealing:
         thermostat = Thermostat(
             run=scene.run,
             cooling=scene.part("cooling"),
-            calibration=Calibration(scene.run, neighbourhood, uphill, moves),
+            calibration=Calibration(scene.run, neighbourhood, uphill, moves, scene.instance.prohibitive),
             initial=_AUTOMATIC if initial is None else initial,
             final=_AUTOMATIC if final is None else final,
             initial_acceptance=self.initial_acceptance or (0.0 if self.initial_scale else _ACCEPTANCE),

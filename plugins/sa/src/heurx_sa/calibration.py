@@ -17,6 +17,7 @@ class Calibration:
     neighbourhood: Neighbourhood
     uphill: Array
     moves: int
+    prohibitive: float
     seen: int = state(0)
 
     @helper(inline=False)
@@ -29,7 +30,7 @@ class Calibration:
             delta = run.price(neighbourhood, move)
             if run.improves(delta):
                 run.apply(neighbourhood, move, delta)
-            elif run.improves(-delta) and delta < math.inf:
+            elif run.improves(-delta) and delta < self.prohibitive:
                 self.uphill[self.seen % len(self.uphill)] = delta
                 self.seen += 1
 

@@ -34,7 +34,7 @@ from .curve import curve_order
 from .ends import ends_of
 from .reading import format_tour, known_optimum, load_cities, order_of_ids, read_tour
 from .stop_table import stop_table
-from .tours.fixed_edges import with_fixed_edges
+from .tours.fixed_edges import bonus_of, with_fixed_edges
 from .tours.metrics import Metric, metric_of
 from .tours.tour import Tour, new_tour
 from .tours.two_level import two_level
@@ -104,6 +104,8 @@ class TspInstance(Instance):
         self.reference = None if optimum is None else Reference(_plain(optimum), "optimum")
         reducing = self._options.prices != "off" and not given.symmetric
         self.priced, self._offset = reduced(cities, self._options.prices) if reducing else (cities, 0.0)
+        penalties = [cities.no_road, bonus_of(self.priced) if len(cities.fixed_edges) else None]
+        self.prohibitive = min(filter(None, penalties), default=math.inf) / 2
         self._lists = CandidateLists(self.priced, lambda: self.curve)
 
     def __reduce__(self) -> tuple[Any, ...]:

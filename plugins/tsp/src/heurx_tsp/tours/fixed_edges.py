@@ -55,15 +55,20 @@ def with_fixed_edges(metric: Metric, cities: Cities) -> Metric:
         return metric
     n, following = len(cities), _paths(cities)
     first = ~np.isin(np.arange(n), following)
+    scratch, count = np.empty(n, np.int32), len(cities.fixed_edges)
+    return FixedEdges(metric, following, first, scratch, cities.symmetric, bonus_of(cities), count)
+
+
+def bonus_of(cities: Cities) -> float:
+    """What a fixed edge is made cheaper by: more than any tour can save without it."""
+    n = len(cities)
     # By the triangle inequality, no distance between points is over twice the longest from one of them.
     longest = (
         np.ptp(cities.matrix)
         if cities.matrix is not None
         else 2 * cities.distances(n - 1, np.arange(n)).max()
     )
-    bonus = float(np.ceil(n * (longest + 1)))
-    scratch, count = np.empty(n, np.int32), len(cities.fixed_edges)
-    return FixedEdges(metric, following, first, scratch, cities.symmetric, bonus, count)
+    return float(np.ceil(n * (longest + 1)))
 
 
 def _paths(cities: Cities) -> Array:
