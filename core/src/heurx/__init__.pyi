@@ -19,6 +19,7 @@ from .composition.own import local_object as local_object
 from .composition.replay import replay as replay
 from .composition.syntax import generator_named as generator_named
 from .encodings.evaluated import evaluated as evaluated
+from .encodings.lists import Lists as Lists
 from .encodings.moves.bits import Exchanges as Exchanges
 from .encodings.moves.bits import Flips as Flips
 from .encodings.moves.edits import Edits as Edits
@@ -76,6 +77,10 @@ from .protocols.operators import Construction as Construction
 from .protocols.operators import Cooling as Cooling
 from .protocols.operators import Search as Search
 from .protocols.operators import TabuMemory as TabuMemory
+from .protocols.partial import LEFT_OUT as LEFT_OUT
+from .protocols.partial import NO_ELEMENT as NO_ELEMENT
+from .protocols.partial import REMOVED as REMOVED
+from .protocols.partial import PartialSolution as PartialSolution
 from .protocols.preset import Preset as Preset
 from .protocols.problem import Assessment as Assessment
 from .protocols.problem import Instance as Instance

@@ -98,7 +98,7 @@ class Planner:
             return ()
         own = own_components(self.instance) if role in self.chosen else {}
         members = [(own.get(m, m) if isinstance(m, str) else m, w) for m, w in weighted(selection, role)]
-        if len(members) > 1 and hook != _NEIGHBOURHOODS:
+        if len(members) > 1 and hook != _NEIGHBOURHOODS and not self.registry.roles[role].mixes:
             raise InputError(f"the {role} cannot be a mix such as {selection!r}", "choose one")
         usual = [member for member, _ in weighted(default or "none", role)]
         choices = []

@@ -11,6 +11,7 @@ from heurx.encodings.moves.bits import Exchanges, Flips
 from heurx.encodings.moves.directions import Directions
 from heurx.encodings.moves.edits import Edits
 from heurx.encodings.moves.labels import Changes
+from heurx.encodings.moves.lists import ItemSwaps, ListReversals, Relocations, TailExchanges
 from heurx.encodings.moves.orders import Insertions, Reversals, Swaps
 from heurx.encodings.moves.shape import round_shape
 from heurx.encodings.moves.steps import Steps
@@ -55,6 +56,38 @@ class Reverse(_Generic):
 
     def build(self, scene: Scene) -> Neighbourhood:
         return _priced(scene, "reverse", Reversals)
+
+
+@component
+class Relocate(_Generic):
+    """One item moves to another place, in its own list or in another."""
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _priced(scene, "relocate", partial(Relocations, items=scene.instance.encoding.items))
+
+
+@component
+class SwapItems(_Generic):
+    """Two items change places, in one list or between two."""
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _priced(scene, "swap", partial(ItemSwaps, items=scene.instance.encoding.items))
+
+
+@component
+class ReverseInList(_Generic):
+    """A stretch of one list is reversed (2-opt)."""
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _priced(scene, "reverse", partial(ListReversals, items=scene.instance.encoding.items))
+
+
+@component
+class Tails(_Generic):
+    """Two lists exchange their tails (2-opt*), which can also join or divide lists."""
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _priced(scene, "tails", partial(TailExchanges, items=scene.instance.encoding.items))
 
 
 @component

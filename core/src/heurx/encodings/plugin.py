@@ -9,6 +9,7 @@ _RANDOM, _MOVES = "heurx.encodings.random", "heurx.encodings.neighbourhoods"
 def heurx_constructions() -> list[Entry]:
     return [
         Entry("random", f"{_RANDOM}:RandomPermutation", "A random order.", "permutation"),
+        Entry("random", f"{_RANDOM}:RandomPermutation", "Random lists.", "lists"),
         Entry("random", f"{_RANDOM}:RandomBits", "Random bits.", "bits"),
         Entry("random", f"{_RANDOM}:RandomIntegers", "Random integers.", "integers"),
         Entry("random", f"{_RANDOM}:RandomReals", "Random numbers within the bounds.", "reals"),
@@ -21,6 +22,10 @@ def heurx_neighbourhoods() -> list[Entry]:
         Entry("swap", f"{_MOVES}:Swap", "Two items change places.", "permutation"),
         Entry("insert", f"{_MOVES}:Insert", "One item moves to another place.", "permutation"),
         Entry("reverse", f"{_MOVES}:Reverse", "A stretch of the order is reversed.", "permutation"),
+        Entry("relocate", f"{_MOVES}:Relocate", "One item moves to another place, in any list.", "lists"),
+        Entry("swap", f"{_MOVES}:SwapItems", "Two items change places.", "lists"),
+        Entry("reverse", f"{_MOVES}:ReverseInList", "A stretch of one list is reversed.", "lists"),
+        Entry("tails", f"{_MOVES}:Tails", "Two lists exchange their tails (2-opt*).", "lists"),
         Entry("flip", f"{_MOVES}:Flip", "One bit changes.", "bits"),
         Entry("exchange", f"{_MOVES}:Exchange", "A 1 and a 0 change places.", "bits"),
         Entry("change", f"{_MOVES}:Change", "One value becomes any other.", "integers"),

@@ -57,6 +57,15 @@ class Scene:
             )
         return self._parts[role]
 
+    def members(self, role: str) -> list[tuple[str, Any, float]]:
+        """The name, the part and the weight of each member of a role that `mixes`."""
+        if not self.has(role):
+            raise InputError(f"{self.stage.name} cannot do without a {role}", "choose one, or leave it out")
+        if role not in self._parts:
+            self._parts[role] = [choice.component.build(self) for choice in self.stage.roles[role]]
+        parts = self._parts[role]
+        return [(c.name, part, c.weight) for c, part in zip(self.stage.roles[role], parts, strict=True)]
+
     def resolve(self, component: object, **values: Any) -> None:
         """Report the values that were chosen for options left to heurx.
 

@@ -106,6 +106,6 @@ def descent_defaults(encoding: Encoding, budget: Budget) -> dict[str, Any]:
     """For searches that descend: a move for every pair of values pays only with room for several scans."""
     size = encoding.size
     scans = budget.evaluations() / size**2 if size > _ALWAYS_SCANNED else np.inf
-    if encoding.name == "permutation" and scans < 20:
+    if encoding.name in ("permutation", "lists") and scans < 20:
         return {"search.samples": 20 * size}
     return {"neighbourhood": "flip"} if encoding.name == "bits" and scans < 5 else {}

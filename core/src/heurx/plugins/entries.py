@@ -23,8 +23,12 @@ class Entry:
 
 @attrs.frozen
 class Role:
-    """A place in a composition, filled from the entries of `hook`. Each becomes an option of `compose`."""
+    """A place in a composition, filled from the entries of `hook`. Each becomes an option of `compose`.
+
+    A role of neighbourhoods may hold a weighted mix, and so may any other that `mixes`.
+    """
 
     name: str
     hook: str
     summary: str
+    mixes: bool = False

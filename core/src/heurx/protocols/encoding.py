@@ -40,6 +40,14 @@ class Encoding(ABC):
             raise InputError(fault)
         return numbers.astype(self.dtype)
 
+    def export(self, row: Array) -> Any:
+        """A row as users see it, in plain data."""
+        return np.asarray(row).tolist()
+
+    def parse(self, exported: Any) -> Array:
+        """The reverse of `export`."""
+        return self.row_from(exported)
+
     def genes(self, scene: "heurx.Scene") -> Genes | None:
         """A part that varies one value at a time, with which GRASP needs only a cost function."""
         return None

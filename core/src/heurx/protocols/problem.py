@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 import attrs
-import numpy as np
 
 import heurx
 from heurx.compiler import Array
@@ -17,6 +16,7 @@ from heurx.files import read_text, write_atomically
 from heurx.protocols.budget import Budget
 from heurx.protocols.encoding import Encoding
 from heurx.protocols.greedy import GreedyScores
+from heurx.protocols.partial import PartialSolution
 from heurx.protocols.solution import Solution
 
 _KINDS = ("optimum", "best-known", "bound")
@@ -103,6 +103,10 @@ class Instance(ABC):
         """A part that scores the elements of a growing solution, if the problem has a greedy rule."""
         return None
 
+    def partial(self, scene: "heurx.Scene") -> PartialSolution | None:
+        """A part that prices removals and insertions, if the problem can without evaluating in full."""
+        return None
+
     def checksum(self) -> str:
         """A digest of the data, by which replays and studies notice a changed instance."""
         return heurx.checksum_of(self.solution(), self.encoding, self.maximize)
@@ -113,11 +117,11 @@ class Instance(ABC):
 
     def export(self, row: Array) -> Any:
         """The solution as users see it, in plain data."""
-        return np.asarray(row).tolist()
+        return self.encoding.export(row)
 
     def parse(self, exported: Any) -> Array:
         """The reverse of `export`."""
-        return self.encoding.row_from(exported)
+        return self.encoding.parse(exported)
 
     def read_solution(self, path: Path) -> Array:
         """Read a solution file, for `--start`. By default it holds what `export` gives: JSON, or numbers."""

@@ -38,6 +38,7 @@ def heurx_crossovers() -> list[Entry]:
             "A stretch of one parent, swapped into the other.",
             "permutation",
         ),
+        Entry("order", "heurx_ga:Order", "A stretch of one parent, then the other's order.", "lists"),
         Entry("blend", "heurx_ga:Blend", "Each gene between the parents', or a little beyond.", "reals"),
     ]
 

@@ -4,7 +4,13 @@ from collections.abc import Iterator
 
 from heurx import Budget, Instance, Preset
 
-_CROSSOVERS = {"permutation": "partially-mapped", "bits": "uniform", "integers": "uniform", "reals": "blend"}
+_CROSSOVERS = {
+    "permutation": "partially-mapped",
+    "lists": "order",
+    "bits": "uniform",
+    "integers": "uniform",
+    "reals": "blend",
+}
 _TEXTBOOK = {
     "crossover": "one-point",
     "selection": "roulette",

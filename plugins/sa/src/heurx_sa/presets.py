@@ -21,7 +21,7 @@ def textbook(instance: Instance, budget: Budget) -> Iterator[Preset]:
 
 def _temperatures(encoding: Any) -> dict[str, float]:
     match encoding.name:
-        case "permutation":
+        case "permutation" | "lists":
             # Of the moves of an item, only a few are ever good, however many there are.
             acceptance = min(0.3, max(0.01, 2.5 / max(1, encoding.size)))
             cooling_range = max(15.0, encoding.size / 5)

@@ -29,7 +29,7 @@ def _tuning(encoding: Any, budget: Budget) -> dict[str, float]:
         return max(3, round(min(most, math.sqrt(evaluations) / 2)))
 
     match encoding.name:
-        case "permutation":
+        case "permutation" | "lists":
             return {"search.samples": samples(size**2 / 3)}
         case "bits" | "integers":
             moves, two_iterations_each = (

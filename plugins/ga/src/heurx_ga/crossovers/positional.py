@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from heurx import Array, Crossover, Permutation, Rng, Scene, compiled, component, option
+from heurx import Array, Crossover, Lists, Permutation, Rng, Scene, compiled, component, option
 from heurx_ga.crossovers.cuts import stretch
 
 
@@ -37,7 +37,7 @@ class Uniform:
 
 def _fitted(crossover: Crossover, scene: Scene) -> Crossover:
     encoding = scene.instance.encoding
-    if isinstance(encoding, Permutation):
+    if isinstance(encoding, Permutation | Lists):
         return _Mended(crossover, np.zeros(encoding.size, np.int8))
     return crossover
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import heurx
-from heurx import Array, Encoding, InputError
+from heurx import Array, InputError
 
-from ..decisions import Decision, whole
+from ..decisions import Decision, Integers, Permutation, whole
 from ..errors import ModelError
 from ..graph.elementwise import constant, numbers
 from ..graph.expression import Expression
@@ -28,10 +28,7 @@ class ListsValue(NamedTuple):
 
 
 class Lists(Decision):
-    """Its segment is a permutation: numbers below len(items) stand for items, and the others divide lists.
-
-    If items are optional, those after the last list are left out.
-    """
+    """Its segment is a row of `heurx.Lists`, whose items are indices into `items`."""
 
     def __init__(self, name: str, items: Any, count: Any, start: Any, end: Any, optional: bool) -> None:
         self.name, self.count, self.optional = name, whole(count, "the number of lists", 1), bool(optional)
@@ -45,9 +42,12 @@ class Lists(Decision):
             "decision", (), (self.count, RAGGED), "int", _bounds(self.items, self.end), self, self
         )
 
+        self.pins = np.full(len(self.items), -1)
+        self.tokens = Permutation(name, (self.encoding.size,), self.encoding.size).expression
+
     @property
-    def encoding(self) -> Encoding:
-        return heurx.Permutation(len(self.items) + self.count - 1 + self.optional)
+    def encoding(self) -> heurx.Lists:
+        return heurx.Lists(len(self.items), self.count, self.optional)
 
     def value(self, segment: Array) -> ListsValue:
         lists = self._indices(segment)
@@ -68,33 +68,32 @@ class Lists(Decision):
         return [self.items[members].tolist() for members in self._indices(segment)]
 
     def parse(self, exported: Any) -> Array:
-        lists, index_of = (
-            [list(members) for members in exported],
-            {item: i for i, item in enumerate(self.items)},
-        )
-        if len(lists) > self.count:
-            raise InputError(f"{self.name!r} has {self.count} lists, not {len(lists)}")
-        segment = []
-        for number, members in enumerate(lists + [[]] * (self.count - len(lists))):
-            for item in members:
-                if item not in index_of:
-                    raise InputError(f"{item!r} is no item of {self.name!r}, or is in it twice")
-                segment.append(index_of.pop(item))
-            segment.append(len(self.items) + number)
-        if index_of and not self.optional:
-            raise InputError(f"{next(iter(index_of))} is missing from {self.name!r}")
-        return np.array([*segment, *index_of.values()] if self.optional else segment[:-1], np.int64)
+        try:
+            return self.encoding.join(exported, self.items.tolist())
+        except InputError as error:
+            raise InputError(f"in {self.name!r}, {error}") from None
 
     def pin(self, values: Any, where: Any) -> None:
-        raise ModelError("lists cannot be pinned", "require that `list_of` has these values")
+        """Keep items in the lists of these numbers. Both arguments have an element for each item."""
+        pinned = Integers(self.name, self.items.shape, self.count)
+        pinned.pins = self.pins
+        pinned.pin(values, where)
+        self.pins = pinned.pins
 
     def changed(self, earlier: Any) -> Expression:
         """For each item, whether it is in another list."""
         return self.expression.list_of != self.value(self.parse(earlier)).list_of  # type: ignore[attr-defined,no-any-return]
 
     def _indices(self, segment: Array) -> list[Array]:
-        pieces = np.split(segment.astype(np.int64), np.flatnonzero(segment >= len(self.items)))
-        return [pieces[0], *(piece[1:] for piece in pieces[1 : self.count])]
+        """A pinned item that a row puts elsewhere goes to the end of its own list."""
+        lists = self.encoding.split(segment.astype(np.int64))
+        if (self.pins < 0).all():
+            return lists
+        kept = [members[np.isin(self.pins[members], (-1, number))] for number, members in enumerate(lists)]
+        strays = np.setdiff1d(np.flatnonzero(self.pins >= 0), np.concatenate(kept))
+        return [
+            np.append(members, strays[self.pins[strays] == number]) for number, members in enumerate(kept)
+        ]
 
     def _for_each_list(self, value: Any, what: str) -> Array | None:
         if value is None:
