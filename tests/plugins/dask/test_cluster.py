@@ -2,16 +2,22 @@
 
 import json
 import os
+import re
+import shutil
+import socket
+import ssl
 import subprocess
 import sys
-from contextlib import ExitStack, contextmanager
+import time
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import pytest
 from distributed import Client
 
 from heurx import InputError
 from heurx_study import WorkerError, run_study
-from study_support import install_toy, outcomes, stored, toy_installed, toy_study, wait_until
+from study_support import install_toy, outcomes, saved, started, stored, toy_installed, toy_study, wait_until
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -104,15 +110,56 @@ def test_losing_the_scheduler_is_a_clear_error_that_keeps_the_runs(tmp_path, clu
     monkeypatch.setattr("heurx_dask.cluster._CONNECT_SECONDS", 2)
     cluster.add_worker("only")
 
-    def lose_it(tally):
-        if tally.made == 3:
-            cluster.scheduler.kill()
-
-    study = toy_study({"search.pause": 0.02}, seeds=50)
-    with pytest.raises(WorkerError, match="the Dask cluster failed"):
-        run_study(study, tmp_path / "out", scheduler=cluster.address, observer=lose_it)
-    assert stored(tmp_path / "out") >= 3
+    study = toy_study({"search.pause": 0.02}, seeds=500)
+    file = saved(study, tmp_path / "study.toml")
+    with started(
+        "study", "run", file, "--output", tmp_path / "out", "--scheduler", cluster.address, "-q"
+    ) as run:
+        wait_until(lambda: stored(tmp_path / "out") >= 3)
+        cluster.scheduler.kill()
+        error, fix = run.communicate()[1].splitlines()
+    assert (run.returncode, fix[:4]) == (2, "Fix:") and "the Dask cluster failed" in error
     with pytest.raises(InputError, match="cannot reach the Dask scheduler"):
         run_study(study, tmp_path / "out", scheduler=cluster.address)
     with pytest.raises(InputError, match="give one of them"):
         run_study(study, tmp_path / "out", scheduler=cluster.address, workers=2)
+
+
+def test_a_run_that_dask_blames_for_lost_workers_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+
+    def replace_the_worker(tally):
+        if tally.made == 1:
+            time.sleep(0.1)
+            doomed.kill()
+            cluster.add_worker("next")
+
+    with toy_installed(tmp_path / "site"), Cluster() as cluster:
+        cluster.start(tmp_path)
+        doomed, study = cluster.add_worker("doomed"), toy_study({"search.pause": 0.4})
+        with run_study(study, tmp_path, scheduler=cluster.address, observer=replace_the_worker) as done:
+            assert [run.status for run in done.runs()] == ["done"] * 4
+    assert "marked as failed because 1 workers died" in (tmp_path / "scheduler" / "log").read_text()
+
+
+@pytest.mark.skipif(not (shutil.which("openssl") and sys.platform == "linux"), reason="it needs openssl")
+def test_the_slurm_script_works_as_written_and_admits_no_stranger(tmp_path):
+    page = (Path(__file__).parents[3] / "docs" / "clusters.md").read_text()
+    script = re.search(r"#!/bin/bash.*?(?=```)", page, re.DOTALL)[0].replace("=ib0", "=lo")
+    (tmp_path / "srun").write_text('#!/bin/sh\nshift\nexec "$@"\n')
+    (tmp_path / "srun").chmod(0o755)
+    saved(toy_study({"search.pause": 0.5}), tmp_path / "study.toml")
+    path = os.pathsep.join([str(tmp_path), str(Path(sys.executable).parent), os.environ["PATH"]])
+    with toy_installed(tmp_path / "site"):
+        environment = os.environ | {"HOME": str(tmp_path), "PATH": path, "SLURM_CPUS_PER_TASK": "1"}
+        with subprocess.Popen(["bash", "-c", script], cwd=tmp_path, env=environment) as job:
+            wait_until(lambda: (tmp_path / "results").exists() or job.poll())
+            (private,) = tmp_path.glob("heurx-job-*")
+            address = json.loads((private / "scheduler.json").read_text())["address"]
+            assert address.startswith("tls://127.0.0.1:") and private.stat().st_mode & 0o077 == 0
+            no_certificate = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            no_certificate.check_hostname, no_certificate.verify_mode = False, ssl.CERT_NONE
+            plain = socket.create_connection(("127.0.0.1", int(address.rpartition(":")[2])))
+            with no_certificate.wrap_socket(plain) as stranger, suppress(OSError):
+                assert stranger.recv(1) == b""
+    assert (job.returncode, stored(tmp_path / "results"), private.exists()) == (0, 4, False)

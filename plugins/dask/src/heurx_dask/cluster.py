@@ -2,8 +2,10 @@
 
 # mypy: allow-untyped-calls
 
+import logging
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from distributed import Client
@@ -12,7 +14,22 @@ from heurx.errors import InputError
 from heurx_study import WorkerError, installed_code, require_same_code
 
 _CONNECT_SECONDS = 15
+_NOISY = ("distributed", "distributed.client", "tornado.application")
 _OWN = ("heurx-study", "heurx-dask")
+
+
+@contextmanager
+def without_logs() -> Iterator[None]:
+    """Dask's client logs pages of tracebacks about a lost scheduler, of which the study says enough."""
+    loggers = [logging.getLogger(name) for name in _NOISY]
+    levels = [logger.level for logger in loggers]
+    for logger in loggers:
+        logger.setLevel(logging.CRITICAL + 1)
+    try:
+        yield
+    finally:
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)
 
 
 def connect(scheduler: str | None) -> Client:

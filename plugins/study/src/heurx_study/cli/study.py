@@ -104,11 +104,12 @@ def replay(
     folder: Path, run_id: int, instance: str | None, problem: str | None, output: Path | None, as_json: bool
 ) -> None:
     """Repeat a stored run, move for move, and fail unless the outcome is the same."""
+    from heurx import code_files
     from heurx.cli.output import Outputs
 
     outputs = Outputs(as_json, True, output)
     with heurx_study.Study(folder) as study:
-        outputs.check(inputs=[study.file, instance, *(about.source for about in study.instances.values())])
+        outputs.check(inputs=[*study.inputs(), instance, *code_files(problem)])
         outputs.deliver(study.replay(run_id, instance, problem))
 
 

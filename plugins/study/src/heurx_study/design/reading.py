@@ -125,6 +125,14 @@ def _algorithms(study: Mapping[str, Any], general: General) -> list[Algorithm]:
                 for role, levels in given.items()
                 if role in installed().roles
             }
+            if code := next(
+                (level for levels in roles.values() for level in levels if ".py:" in level), None
+            ):
+                raise InputError(
+                    f"{code!r} names a Python file, which a study file may not run",
+                    'to enter a function as an outside solver, write solver = "mine" and add --solver '
+                    "mine=FILE.py:FUNCTION; a search of your own must be a plugin (see `heurx new-plugin`)",
+                )
             crossed = General(design=given.get("design", general.design)).design == "crossed"
             # A budget of its own replaces the study's: a limit left over from that would cut it short.
             kept = {k: v for k, v in shared.items() if not ("budget" in given and k.startswith("budget."))}

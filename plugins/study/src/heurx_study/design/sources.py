@@ -73,7 +73,7 @@ def _places(written: str, folder: Path) -> Iterator[Path | str]:
 
 def _without_braces(written: str) -> list[str]:
     try:
-        return bracex.expand(written, keep_escapes=True, limit=MAX_INSTANCES)
+        return bracex.expand(written.replace(os.sep, "/"), keep_escapes=True, limit=MAX_INSTANCES)
     except (bracex.ExpansionLimitException, OverflowError, RecursionError, ValueError):
         fix = "use smaller ranges"
         raise InputError(f"{written!r} stands for more than {MAX_INSTANCES:,} instances", fix) from None

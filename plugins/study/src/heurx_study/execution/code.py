@@ -1,11 +1,13 @@
 """Tells one state of a plugin's code from another, also where the version number stayed the same."""
 
 import hashlib
+import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
+from heurx import code_files
 from heurx.plugins import installed
 from heurx_study.execution.jobs import WorkerError
 
@@ -27,10 +29,18 @@ def installed_code() -> dict[str, str]:
     return {name: f"{version} {_digest(files[name])}" for name, version in registry.versions().items()}
 
 
-def own_code(problem: str) -> dict[str, str]:
-    """The name and the digest of the file in a `FILE.py:NAME`; nothing for a registered problem."""
-    file = Path(problem.rpartition(":")[0])
-    return {file.name: _digest([file])} if ".py:" in problem and file.is_file() else {}
+def own_code(choice: str) -> dict[str, str]:
+    """For a `FILE.py:NAME`, the digest of each of the user's files that it loads, by relative path."""
+    files = code_files(choice)
+    return {_relative(file, files[0].parent): _digest([file]) for file in files}
+
+
+def own_code_here(choice: str, names: Iterable[str]) -> dict[str, str]:
+    """The same for a worker, which has yet to load the files and so goes by their names."""
+    folder = Path(choice.rpartition(":")[0]).resolve().parent
+    return {
+        name: _digest([folder / name]) for name in names if ".py:" in choice and (folder / name).is_file()
+    }
 
 
 def require_same_code(needed: Mapping[str, str], found: Mapping[str, str], worker: str) -> None:
@@ -44,6 +54,10 @@ def require_same_code(needed: Mapping[str, str], found: Mapping[str, str], worke
             f"{worker} has other plugin versions than the study: {'; '.join(differences)}",
             "install the same code everywhere, restart the workers, and give the same command again",
         )
+
+
+def _relative(file: Path, folder: Path) -> str:
+    return Path(os.path.relpath(file, folder) if file.drive == folder.drive else file).as_posix()
 
 
 def _digest(files: list[Path]) -> str:

@@ -1,13 +1,16 @@
 """Makes one run after another, inside a worker process."""
 
+import filecmp
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 import attrs
 
 from heurx import Composition, Progress, Result
 from heurx.errors import HeurxError
-from heurx_study.execution.code import installed_code, own_code, require_same_code
+from heurx_study.execution.code import installed_code, own_code_here, require_same_code
+from heurx_study.execution.identity import identity_of, stable_part
 from heurx_study.execution.jobs import Job, WorkerError
 from heurx_study.execution.loading import composed, forget_instances, load
 from heurx_study.store.packing import Outcome, failure, success
@@ -21,10 +24,15 @@ class Performer:
     def __init__(self) -> None:
         self.code = installed_code()
         self.evaluations = 0
+        self._own: dict[str, dict[str, str]] = {}
+        self._verified: tuple[Composition, str] | None = None
         self._kinds_read: set[tuple[str, str]] = set()
 
     def perform(self, job: Job) -> Outcome:
-        require_same_code(job.code, self.code | own_code(job.problem), "a worker")
+        # Python keeps a module as it first imported it, so a process that has met an older state is unfit.
+        for name, digest in own_code_here(job.problem, job.code.keys() - self.code.keys()).items():
+            self._own.setdefault(job.problem, {}).setdefault(name, digest)
+        require_same_code(job.code, self.code | self._own.get(job.problem, {}), "a worker")
         try:
             result = self._run(job)
             outcome = success(job.setup, result)
@@ -46,7 +54,7 @@ class Performer:
         return composition.run(**job.budget, seed=job.seed, observer=self._observe)
 
     def _load(self, job: Job) -> Composition:
-        source = job.local_copy or job.source
+        source = _readable(job)
         kind = job.problem, Path(source).suffix if job.is_file else ""
         try:
             if kind not in self._kinds_read:
@@ -60,14 +68,32 @@ class Performer:
             base = load(job.problem, source, job.options)
         except HeurxError as error:
             raise WorkerError(f"a worker cannot load {job.source}: {error}") from None
-        if base.loaded.checksum != job.checksum:
-            raise WorkerError(
-                f"a worker finds other data in {job.source} than the study did at its start",
-                "leave the instance as it is, use the same numpy everywhere, and give the command again",
-            )
+        if not (self._verified and self._verified[0] is base and self._verified[1] == job.checksum):
+            _require_same_data(job, base, source)
+            self._verified = base, job.checksum
         if job.local_copy and base.loaded.source != job.source:
             base.loaded = attrs.evolve(base.loaded, source=job.source, path=job.source)
         return base
 
     def _observe(self, progress: Progress) -> None:
         self.evaluations = progress.evaluations
+
+
+def _readable(job: Job) -> str:
+    """A user's loader may read other files beside the instance, so the original is better than a copy."""
+    with suppress(OSError):
+        if job.local_copy and "+" in job.checksum and filecmp.cmp(job.source, job.local_copy, shallow=False):
+            return job.source
+    return job.local_copy or job.source
+
+
+def _require_same_data(job: Job, base: Composition, source: str) -> None:
+    if source != job.source and "+" in job.checksum:
+        # The user's objects may hold the copy's path. The copy itself was sent by the study.
+        return
+    if stable_part(identity_of(base, source, job.is_file)) != stable_part(job.checksum):
+        raise WorkerError(
+            f"a worker finds other data in {job.source or base.instance.name} than the study did",
+            "leave the instance as it is, seed any random data, use the same Python and numpy everywhere, "
+            "and give the command again",
+        )

@@ -3,6 +3,7 @@
 import itertools
 import os
 import queue
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from datetime import UTC, datetime
@@ -19,6 +20,8 @@ from heurx_study.store.blocks import Block
 from heurx_study.store.packing import Outcome
 from heurx_study.store.records import Finding, RunRecord
 from heurx_study.store.writer import Writer
+
+_SAVING_SECONDS = 0.2
 
 
 @component
@@ -103,11 +106,7 @@ class Campaign:
         self._record(block)
         self.tally.stored += len(block) - len(missing)
         self._observe(self.tally)
-        for outcome in self._outcomes(missing):
-            self._writer.add_run(outcome)
-            self.tally.made += 1
-            self.tally.failed += outcome.measures["status"] != "done"
-            self._observe(self.tally)
+        self._make(missing)
 
     def results(self, block: Block) -> list[RunRecord]:
         self.perform(block)
@@ -150,12 +149,36 @@ class Campaign:
         self._writer.begin(about, self.planner.instances.records.values(), block)
         self._begun = True
 
-    def _outcomes(self, runs: list[tuple[int, int]]) -> Iterator[Outcome]:
+    def _make(self, runs: list[tuple[int, int]]) -> None:
+        """Runs that end close together are stored together, since each commit waits for the disk."""
+        unsaved: list[Outcome] = []
+        saved = 0.0
+        try:
+            for outcome in self._outcomes(runs):
+                unsaved += [outcome] if outcome else []
+                if unsaved and time.monotonic() > saved + _SAVING_SECONDS:
+                    batch, unsaved = unsaved, []
+                    self._writer.add_runs(batch)
+                    saved = time.monotonic()
+                if outcome:
+                    self.tally.made += 1
+                    self.tally.failed += outcome.measures["status"] != "done"
+                    self._observe(self.tally)
+        finally:
+            self._writer.add_runs(unsaved)
+
+    def _outcomes(self, runs: list[tuple[int, int]]) -> Iterator[Outcome | None]:
+        """None stands for a wait, which must be short for Ctrl-C to get through on Windows."""
         finished: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
-        submitted = 0
-        for received in range(len(runs)):
+        submitted = received = 0
+        while received < len(runs):
             assert self._executor is not None
             while submitted < min(len(runs), received + self._executor.capacity()):
                 self._executor.submit(self.planner.job(*runs[submitted])).add_done_callback(finished.put)
                 submitted += 1
-            yield finished.get().result()
+            try:
+                outcome = finished.get(timeout=_SAVING_SECONDS).result()
+            except queue.Empty:
+                outcome = None
+            received += outcome is not None
+            yield outcome

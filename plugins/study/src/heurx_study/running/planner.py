@@ -15,6 +15,7 @@ from heurx_study.design.model import Design
 from heurx_study.design.sources import Source
 from heurx_study.design.values import within
 from heurx_study.execution.code import installed_code, own_code
+from heurx_study.execution.identity import stable_part
 from heurx_study.execution.jobs import Job
 from heurx_study.execution.loading import composed
 from heurx_study.limits import MAX_RUNS, require_at_most
@@ -30,8 +31,10 @@ class Planner:
     """
 
     def __init__(self, design: Design, stored: Iterable[tuple[int, str, str]]) -> None:
-        self.design, self.code = design, installed_code() | own_code(design.problem)
-        self.instances = Instances(design)
+        self.design, self.instances = design, Instances(design)
+        # Loading the instances shows which of the user's files the problem imports.
+        self._own = own_code(design.problem)
+        self.code = installed_code() | self._own
         self.new_setups: list[tuple[int, str, str]] = []
         self.used: dict[str, str] = {}
         self._known: dict[str, tuple[int, Mapping[str, str]]] = {}
@@ -42,7 +45,8 @@ class Planner:
         for setup, request, code in stored:
             by_code[code].append((request, setup))
         for text, setups in by_code.items():
-            if (code := json.loads(text)).items() <= self.code.items():
+            code = json.loads(text)
+            if self._own.items() <= code.items() <= self.code.items():
                 self._known |= {request: (setup, code) for request, setup in setups}
 
     def block(
@@ -87,7 +91,7 @@ class Planner:
         self.used.update(code)
         self._jobs[setup] = self._job(setup, source, checksum, variant, options, code)
         # Variants share their seeds, so that a comparison is paired; instances do not.
-        first_seed = int.from_bytes(_digest(checksum, self.design.general.seed)[:4]) >> 1
+        first_seed = int.from_bytes(_digest(stable_part(checksum), self.design.general.seed)[:4]) >> 1
         return Cell(instance, variant.name, setup, first_seed if self.design.derives_seeds else 0)
 
     def _job(
@@ -118,8 +122,7 @@ class Planner:
         """The distributions that a run would use, which takes planning it."""
         composition, registry = self.composition(instance, variant), installed()
         fits = self.design.problem, composition.instance.encoding.name
-        own = own_code(self.design.problem)
-        used = [] if own else [registry.find("heurx_problems", self.design.problem)]
+        used = [] if self._own else [registry.find("heurx_problems", self.design.problem)]
         budget = Budget(**variant.budget)
         if settings not in self._built:
             # Building costs far more than planning, and what it refuses seldom depends on the instance.
@@ -128,7 +131,7 @@ class Planner:
         for stage in composition.plan(budget):
             for role, choices in stage.roles.items():
                 used += [registry.find(registry.roles[role].hook, choice.name, fits) for choice in choices]
-        names = "heurx", *own, *(found.plugin.distribution for found in used)
+        names = "heurx", *self._own, *(found.plugin.distribution for found in used)
         return {name: self.code[name] for name in names}
 
 

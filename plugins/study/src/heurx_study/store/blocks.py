@@ -56,8 +56,10 @@ class Block:
 def latest_attempts(connection: sqlite3.Connection, after: int = 0) -> Attempts:
     """Of the runs whose id is above `after`. Only a run that did not end well is ever tried again."""
     query = f"SELECT setup, seed, id, metrics, environment, {', '.join(MEASURES)} FROM runs WHERE id > ?"
+    # All at once, as the study cannot write while a query is open.
+    rows = connection.execute(query, [after]).fetchall()
     attempts: Attempts = {}
-    for setup, seed, number, metrics, environment, *measures in connection.execute(query, [after]):
+    for setup, seed, number, metrics, environment, *measures in rows:
         if metrics is not None:
             measures[_FEASIBLE] = bool(measures[_FEASIBLE])
             metrics = {} if metrics == "{}" else json.loads(metrics)

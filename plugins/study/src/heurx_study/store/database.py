@@ -1,16 +1,19 @@
 """The tables, and connections whose faults come out as clear errors."""
 
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePath
+from urllib.parse import urlsplit
 
 from heurx.errors import HeurxError, InputError
 
 FILE_NAME = "study.sqlite"
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"heux")
-_BUSY_SECONDS = 30
+_BUSY_SECONDS, _STALE_SECONDS = 30, 20
+_NO_LOCKS = ("SQLITE_IOERR_LOCK", "SQLITE_IOERR_RDLOCK")
 
 # Measures have no declared type, so that a whole-numbered objective stays exact.
 _SCHEMA = f"""
@@ -38,17 +41,44 @@ class StoreError(HeurxError):
 
 
 def connect(file: Path, create: bool = False) -> sqlite3.Connection:
-    """Open a store, and refuse any other database and any other version."""
+    """Open a store, and refuse any other database and any other version. Only its writer may `create`."""
+    address = f"{_uri_of(file)}?mode={'rwc' if create else 'rw'}"
     with explained(file):
-        address = f"{file.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
-        connection = sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS)
         try:
-            if create and _is_empty(connection):
-                connection.executescript(_SCHEMA)
-            _require_format(connection, file)
-        except BaseException:
-            connection.close()
-            raise
+            return _opened(address, file, create)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname not in _NO_LOCKS:
+                raise
+        # Some clusters' file systems have no locks. SQLite then makes a folder, which a kill leaves.
+        _clear_if_stale(Path(f"{file}.lock"))
+        return _opened(f"{address}&vfs=unix-dotfile", file, create)
+
+
+def _clear_if_stale(lock: Path) -> None:
+    """A living process holds it only for one query or commit."""
+    with suppress(FileNotFoundError):
+        made, give_up = lock.stat().st_mtime_ns, time.monotonic() + _STALE_SECONDS
+        while lock.stat().st_mtime_ns == made and time.monotonic() < give_up:
+            time.sleep(0.05)
+        if lock.stat().st_mtime_ns == made:
+            lock.rmdir()
+
+
+def _uri_of(file: PurePath) -> str:
+    r"""SQLite takes no host, so \\server\share becomes part of the path."""
+    parts = urlsplit((file.absolute() if isinstance(file, Path) else file).as_uri())
+    return f"file://{parts.netloc and '//'}{parts.netloc}{parts.path}"
+
+
+def _opened(address: str, file: Path, create: bool) -> sqlite3.Connection:
+    connection = sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS)
+    try:
+        if create and _is_empty(connection):
+            connection.executescript(_SCHEMA)
+        _require_format(connection, file)
+    except BaseException:
+        connection.close()
+        raise
     return connection
 
 
@@ -61,9 +91,12 @@ def explained(file: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.OperationalError, OSError) as error:
+        locked = getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY"
         raise StoreError(
             f"cannot use the store {file}: {error}; the runs that it holds are safe",
-            "see that the disk is not full and the folder is writable, then give the same command again",
+            "close any program that has it open, and give the same command again"
+            if locked
+            else "see that the disk is not full and the folder is writable, then give the same command again",
         ) from None
     except sqlite3.ProgrammingError:
         raise

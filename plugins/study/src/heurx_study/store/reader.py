@@ -109,13 +109,22 @@ class Study:
     def replay(self, run: RunRecord | int, instance: Any = None, problem: Any = None) -> heurx.Result:
         """Repeat a run move for move. Give the `instance` if it has moved, and a `problem` from a file."""
         result = self.result(run)
-        checksum = result.composition["instance"]["checksum"]
-        places = (about.source for about in self.instances.values() if about.checksum == checksum)
-        return heurx.replay(
-            result,
-            instance=next(filter(None, places), None) if instance is None else instance,
-            problem=problem,
+        number = run if isinstance(run, int) else run.id
+        places = [self.instances[record.instance].source for record in self.runs(None) if record.id == number]
+        if instance is None and places and result.composition["instance"]["source"] not in places:
+            instance = places[0] or None
+        return heurx.replay(result, instance=instance, problem=problem)
+
+    def inputs(self) -> list[Path]:
+        """The store, and the files that any of its launches read: no output may replace one of them."""
+        with self._reading():
+            listed = (json.loads(text) for (text,) in self._rows("SELECT DISTINCT instances FROM launches"))
+            names = {about["source"] for instances in listed for about in instances}
+        names |= {launch.path for launch in self.launches}
+        code = (
+            file for problem in {each.problem for each in self.launches} for file in heurx.code_files(problem)
         )
+        return [self.file, *map(Path, filter(None, names)), *code]
 
     def close(self) -> None:
         self._connection.close()

@@ -15,6 +15,7 @@ from heurx_study.store.records import MEASURES, Phase
 FORMAT, FORMAT_VERSION = "heurx-study-export", 1
 # Where a spreadsheet would see a formula, also one that splits its rows at semicolons.
 _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@\t\r])")
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 _FIRST = ("instance", "algorithm", "seed", "objective")
 
 
@@ -61,7 +62,7 @@ def comparison_columns(path: Path) -> dict[str, list[Any]] | None:
 
 
 def write_csv(table: dict[str, list[Any]], stream: TextIO) -> None:
-    """Text that a spreadsheet would compute gets an apostrophe in front."""
+    """Text that a spreadsheet would compute gets an apostrophe in front, and none can steer a terminal."""
     writer = csv.writer(stream, lineterminator="\r\n")
     writer.writerow(map(_as_text, table))
     writer.writerows(zip(*map(_defused, table.values()), strict=True))
@@ -85,4 +86,4 @@ def _defused(column: list[Any]) -> Iterator[Any]:
 
 
 def _as_text(text: str) -> str:
-    return _FORMULA.sub("'", text)
+    return _FORMULA.sub("'", _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text))

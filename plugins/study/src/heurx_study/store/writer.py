@@ -1,18 +1,17 @@
-"""Adds to a store. Nothing is ever changed or removed, and each run is a transaction of its own."""
+"""Adds to a store. Nothing is ever changed or removed."""
 
 import contextlib
 import json
 import os
-import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import attrs
-import filelock
 
 from heurx.files import check_writable
 from heurx_study.store.blocks import Attempts, Block, latest_attempts
-from heurx_study.store.database import StoreError, connect, explained
+from heurx_study.store.database import connect, explained
+from heurx_study.store.lease import lease_on, taken
 from heurx_study.store.packing import Outcome
 from heurx_study.store.reader import store_in
 from heurx_study.store.records import MEASURES, Finding, InstanceRecord
@@ -22,19 +21,19 @@ _ADD_RUN = f"INSERT INTO runs ({', '.join(_RUN_COLUMNS)}) VALUES ({', '.join('?'
 
 
 class Writer:
-    """The one process that may add to a store. The system drops its lock if it is killed."""
+    """The one process that may add to a store."""
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.file = store_in(folder)
         check_writable(self.file)
         with explained(self.file), contextlib.ExitStack() as undo:
             self.file.parent.mkdir(parents=True, exist_ok=True)
-            undo.callback(self._locked().release)
+            self._lease = lease_on(self.file)
+            undo.callback(self._lease.release)
             self._connection = connect(self.file, create=True)
-            undo.callback(self._disconnect)
-            # With a write-ahead log, readers never hold the study up, and a commit waits for no disk.
-            self._connection.execute("PRAGMA journal_mode = WAL")
-            self._connection.execute("PRAGMA synchronous = NORMAL")
+            undo.callback(self._connection.close)
+            # A write-ahead log, which older stores may have, needs memory that all readers share.
+            self._connection.execute("PRAGMA journal_mode = DELETE")
             self._environments = dict(self._connection.execute("SELECT environment, id FROM environments"))
             self.close = undo.pop_all().close
         self._attempts: Attempts = {}
@@ -67,19 +66,18 @@ class Writer:
         with self._transaction():
             self._insert("INSERT INTO findings VALUES (NULL, ?, ?)", row)
 
-    def add_run(self, outcome: Outcome) -> None:
-        environment = self._environment(outcome.environment) if outcome.environment else None
-        head = outcome.setup, outcome.seed, self._launch, outcome.metrics, environment
+    def add_runs(self, outcomes: Iterable[Outcome]) -> None:
         with self._transaction():
-            number = self._insert(_ADD_RUN, (*head, *map(outcome.measures.get, MEASURES)))
-            if outcome.result:
-                self._insert("INSERT INTO details VALUES (?, ?, ?)", (number, outcome.trace, outcome.result))
+            for outcome in outcomes:
+                environment = self._environment(outcome.environment) if outcome.environment else None
+                head = outcome.setup, outcome.seed, self._launch, outcome.metrics, environment
+                run = self._insert(_ADD_RUN, (*head, *map(outcome.measures.get, MEASURES)))
+                if outcome.result:
+                    self._insert("INSERT INTO details VALUES (?, ?, ?)", (run, outcome.trace, outcome.result))
 
     def _environment(self, text: str) -> int:
         if text not in self._environments:
-            with self._transaction():
-                number = self._insert("INSERT INTO environments VALUES (NULL, ?)", (text,))
-            self._environments[text] = number
+            self._environments[text] = self._insert("INSERT INTO environments VALUES (NULL, ?)", (text,))
         return int(self._environments[text])
 
     def _insert(self, statement: str, row: tuple[Any, ...]) -> int:
@@ -87,23 +85,7 @@ class Writer:
 
     @contextlib.contextmanager
     def _transaction(self) -> Iterator[None]:
+        if self._lease.compromise:
+            raise taken(self.file)
         with explained(self.file), self._connection:
             yield
-
-    def _locked(self) -> filelock.BaseFileLock:
-        lock = filelock.FileLock(self.file.with_suffix(".lock"))
-        try:
-            lock.acquire(blocking=False)
-        except filelock.Timeout:
-            raise StoreError(
-                f"another process is running the study in {self.file.parent}",
-                "wait for it or stop it, or use another --output; `heurx study status` shows how far it is",
-            ) from None
-        return lock
-
-    def _disconnect(self) -> None:
-        # At rest a store is one file, which can be copied or read from a read-only folder.
-        with contextlib.suppress(sqlite3.Error):
-            self._connection.execute("PRAGMA busy_timeout = 0")
-            self._connection.execute("PRAGMA journal_mode = DELETE")
-        self._connection.close()
