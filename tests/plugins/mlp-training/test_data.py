@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from heurx.errors import InputError
 from heurx_mlp_training.data.dataset import DataOptions, load_dataset
+from heurx_mlp_training.data.generated import Spirals
 from heurx_mlp_training.data.splits import stratified
 
 PROBEN1 = """bool_in=0
@@ -258,3 +259,10 @@ def test_public_files_have_their_published_sizes(data, name, rows, inputs, outpu
     dataset = load(data / "mlp" / name)
     assert sum(map(len, dataset.sets.values())) == rows
     assert (dataset.coding.width, dataset.coding.target.width) == (inputs, outputs)
+
+
+def test_generated_points_do_not_depend_on_the_last_bits_of_a_sine(monkeypatch):
+    here, sine, cosine = Spirals().examples()[0], np.sin, np.cos
+    monkeypatch.setattr(np, "sin", lambda angle: np.nextafter(sine(angle), 2))
+    monkeypatch.setattr(np, "cos", lambda angle: np.nextafter(cosine(angle), -2))
+    assert np.array_equal(Spirals().examples()[0], here)

@@ -105,9 +105,9 @@ def write_store(folder, outcome, instances, variants, seeds=1, *, sizes=None, tu
         )
     for (setup, pair), seed in itertools.product(enumerate(pairs), range(seeds)):
         if isinstance(made := outcome(*pair, seed), str):
-            writer.add_run(failure(setup, 100 + seed, "failed", made))
+            writer.add_runs([failure(setup, 100 + seed, "failed", made)])
         elif made:
-            writer.add_run(success(setup, attrs.evolve(made, seed=100 + seed, sense=sense)))
+            writer.add_runs([success(setup, attrs.evolve(made, seed=100 + seed, sense=sense))])
     writer.close()
     return folder
 

@@ -36,11 +36,16 @@ def _cell(value: object) -> object:
     )
 
 
-def check_writable(path: str | os.PathLike[str]) -> None:
-    """Fail now if `write_atomically(path, ...)` would, so that no work is done in vain. Changes nothing."""
+def check_writable(path: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str]] = ()) -> None:
+    """Fail now if `write_atomically(path, ...)` would, or if that would replace one of the `inputs` under any
+    of its names, so that no work is done in vain. Changes nothing.
+    """
     with _explained(path):
         if not _is_stream(path):
             target = _target(path)
+            existing = (at_home(name) for name in inputs if os.path.isfile(at_home(name)))  # noqa: PTH113
+            if target.exists() and any(map(target.samefile, existing)):
+                raise InputError(f"{path} is an input, and would be overwritten", "choose another name")
             nearest = next(folder for folder in target.parents if folder.exists())
             with _draft(nearest) as draft:
                 draft.touch(exist_ok=False)

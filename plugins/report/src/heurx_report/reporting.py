@@ -30,13 +30,16 @@ def report(
         path = Path(output).expanduser() if output else study.folder / "report.html"
         if path.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"the report is a web page, so it cannot be {path}", "end its name in .html")
-        check_writable(path)
+        inputs, figures = study.inputs(), path.with_name(f"{path.stem}-figures")
+        check_writable(path, inputs)
         sections = sections_of(Experiment(study, settings))
         pictures = [block for blocks in sections.values() for block in blocks if isinstance(block, Picture)]
         svgs, files = _drawn(pictures, settings.figures)
+    for name in files:
+        check_writable(figures / name, inputs)
     write_atomically(path, page(f"{study.folder.resolve().name}: {study.launch.problem}", sections, svgs))
     for name, content in files.items():
-        write_atomically(path.with_name(f"{path.stem}-figures") / name, content)
+        write_atomically(figures / name, content)
     return path
 
 

@@ -9,8 +9,9 @@ from typing import Any
 
 import attrs
 
+from heurx import code_files
 from heurx.errors import InputError
-from heurx.files import write_atomically
+from heurx.files import check_writable, write_atomically
 from heurx.options import configure
 from heurx_study.design.model import Design
 from heurx_study.design.reading import StudyFile, read_design
@@ -92,9 +93,9 @@ def _check(design: Design, folder: Path) -> None:
     if design.tuning.method == "optuna":
         choosing = design.tuning.share * len(design.sources) * len(design.offsets[: design.tuning.seeds])
         require_at_most(MAX_RUNS, int(choosing * design.tuning.trials * len(design.algorithms)), "runs")
-    path = design.path and Path(design.path).resolve()
-    if path and path.parent == folder.resolve() and path.match("best*.toml"):
-        raise InputError(f"the winner would overwrite {design.path}", "rename the study file")
+    inputs = [design.path or "", *code_files(design.problem), *(source.location for source in design.sources)]
+    for path in folder.glob("best*.toml"):
+        check_writable(path, inputs)
 
 
 def _finalists(choice: Choice) -> list[Variant]:

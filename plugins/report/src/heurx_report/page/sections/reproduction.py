@@ -28,11 +28,17 @@ def blocks(e: Experiment) -> Iterator[Block]:
     yield Text(f"{started}; its executor was {launch.executor}. {_TIMING}")
     yield Text(" ".join(_choices(e)))
     yield Code("The study" + (f": {Path(launch.path).name}" if launch.path else ""), launch.text)
-    folder = shlex.quote(study.folder.resolve().name)
+    folder = _quoted(study.folder.resolve().name)
     example = next((run.id for run in e.runs.records if run.status == "done"), "NUMBER")
     yield Code("Commands", f"heurx study export {folder} --format csv\nheurx study replay {folder} {example}")
     yield Text(_SEEDS, "note")
     yield from (_algorithms(e), _instances(e), _seeds(e), *_environments(e))
+
+
+def _quoted(word: str) -> str:
+    """Double quotes work in cmd.exe too, and are as safe where they hold nothing that a shell expands."""
+    quoted = shlex.quote(word)
+    return quoted if quoted == word or set(word) & set('"$`\\!%') else f'"{word}"'
 
 
 def _choices(e: Experiment) -> Iterator[str]:
