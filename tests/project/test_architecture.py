@@ -39,6 +39,7 @@ LAYERS = [
     {"local_search"},
     {"encodings"},
     {"composition"},
+    {"space"},
     {"functions"},
     {"checks", "scaffold"},
     {"cli", "plugin"},

@@ -33,6 +33,7 @@ from .encodings.random import RandomPermutation as RandomPermutation
 from .encodings.random import RandomReals as RandomReals
 from .encodings.spaces import Bits as Bits
 from .encodings.spaces import Integers as Integers
+from .encodings.spaces import OrderedIntegers as OrderedIntegers
 from .encodings.spaces import Permutation as Permutation
 from .encodings.spaces import Reals as Reals
 from .engine.checksums import checksum_of as checksum_of
@@ -90,3 +91,8 @@ from .protocols.rng import Rng as Rng
 from .protocols.solution import Snapshot as Snapshot
 from .protocols.solution import Solution as Solution
 from .protocols.wrapper import Wrapper as Wrapper
+from .space.blocks import Block as Block
+from .space.members import Choice as Choice
+from .space.members import Integer as Integer
+from .space.members import Real as Real
+from .space.space import Space as Space

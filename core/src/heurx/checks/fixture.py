@@ -19,6 +19,9 @@ from heurx.protocols.wrapper import Wrapper
 _SECONDS_PER_CHECK = 1.0
 _MOST_VALUES_SHOWN = 40
 
+BOUNDED = ("reals", "ordered-integers", "space")
+"""Encodings with bounds for each value, whose rows do not stay valid when shuffled."""
+
 
 class Inapplicable(Exception):  # noqa: N818 - no error
     """A check has nothing to say about this subject, for the reason given."""

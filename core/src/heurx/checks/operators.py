@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from heurx.checks.fixture import Fixture, broken, shown, trials
+from heurx.checks.fixture import BOUNDED, Fixture, broken, shown, trials
 from heurx.protocols.operators import Change
 
 
@@ -79,7 +79,7 @@ def forgetting(fixture: Fixture) -> None:
 
 def _scrambled(fixture: Fixture, row: np.ndarray) -> np.ndarray:
     """A greedy construction gives parents that are too alike."""
-    if fixture.instance.encoding.name != "reals":
+    if fixture.instance.encoding.name not in BOUNDED:
         fixture.rng.shuffle(row)
         fixture.solution.repair(row, fixture.rng)
     return row

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from heurx.checks.fixture import Fixture, broken, shown, trials
+from heurx.checks.fixture import BOUNDED, Fixture, broken, shown, trials
 
 _FIX = "draw only from the `rng` that is passed in, never from `random`, `numpy.random` or one's own"
 
@@ -21,7 +21,7 @@ def _construction(fixture: Fixture) -> Any:
 
 def _child(fixture: Fixture) -> Any:
     first, child = fixture.row(), fixture.row()
-    second = first[::-1].copy() if fixture.instance.encoding.name != "reals" else fixture.constructed()
+    second = fixture.constructed() if fixture.instance.encoding.name in BOUNDED else first[::-1].copy()
     fixture.solution.repair(second, fixture.rng)
     fixture.part.cross(first, second, child, fixture.rng)
     return child

@@ -135,8 +135,18 @@ class OwnPricing(ABC):
         """As `evaluated`, for the neighbourhood of this name."""
 
 
+class Embedding(ABC):
+    """An instance whose row is part of a longer one, which has the cost."""
+
+    @abstractmethod
+    def embedded(self, edits: Callable[[Array], Edits]) -> Neighbourhood:
+        """As `evaluated`, on the longer row."""
+
+
 def evaluated(scene: Scene, edits: Callable[[Array], Edits]) -> Neighbourhood:
     """A neighbourhood priced by full evaluation. `edits` makes its moves, given the row that they change."""
+    if isinstance(scene.instance, Embedding):
+        return scene.instance.embedded(edits)
     own = type(scene.solution)
     methods = ("refresh", "load", "store", "snapshot")
     if all(getattr(own, name) is getattr(Solution, name) for name in methods):

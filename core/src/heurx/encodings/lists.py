@@ -75,6 +75,9 @@ class Lists(Encoding):
             raise InputError(f"{next(iter(unplaced))} is in no list", "put every item in one")
         return np.array([*row, *unplaced.values()][: self.size], self.dtype)
 
+    def argument(self, row: Array) -> list[Array]:
+        return self.split(row.astype(np.int64))
+
     def export(self, row: Array) -> list[list[int]]:
         return [members.tolist() for members in self.split(np.asarray(row))]
 

@@ -14,6 +14,7 @@ from heurx.encodings.moves.labels import Changes
 from heurx.encodings.moves.lists import ItemSwaps, ListReversals, Relocations, TailExchanges
 from heurx.encodings.moves.orders import Insertions, Reversals, Swaps
 from heurx.encodings.moves.shape import round_shape
+from heurx.encodings.moves.shifts import Shifts
 from heurx.encodings.moves.steps import Steps
 from heurx.encodings.spaces import Reals
 from heurx.engine.scene import Scene
@@ -112,6 +113,15 @@ class Change(_Generic):
 
     def build(self, scene: Scene) -> Neighbourhood:
         return _priced(scene, "change", partial(Changes, count=scene.instance.encoding.count))
+
+
+@component
+class Shift(_Generic):
+    """One amount goes up or down, more often by little than by much."""
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        own = scene.instance.encoding
+        return _priced(scene, "shift", partial(Shifts, low=own.low, high=own.high, widths=own.widths()))
 
 
 @component

@@ -3,6 +3,7 @@
 from heurx.plugins import Entry, hookimpl
 
 _RANDOM, _MOVES = "heurx.encodings.random", "heurx.encodings.neighbourhoods"
+_SPACE = "heurx.space.operators"
 
 
 @hookimpl
@@ -12,7 +13,9 @@ def heurx_constructions() -> list[Entry]:
         Entry("random", f"{_RANDOM}:RandomPermutation", "Random lists.", "lists"),
         Entry("random", f"{_RANDOM}:RandomBits", "Random bits.", "bits"),
         Entry("random", f"{_RANDOM}:RandomIntegers", "Random integers.", "integers"),
+        Entry("random", f"{_RANDOM}:RandomOrderedIntegers", "Random amounts.", "ordered-integers"),
         Entry("random", f"{_RANDOM}:RandomReals", "Random numbers within the bounds.", "reals"),
+        Entry("random", f"{_SPACE}:RandomMembers", "A random value for each member.", "space"),
     ]
 
 
@@ -29,7 +32,10 @@ def heurx_neighbourhoods() -> list[Entry]:
         Entry("flip", f"{_MOVES}:Flip", "One bit changes.", "bits"),
         Entry("exchange", f"{_MOVES}:Exchange", "A 1 and a 0 change places.", "bits"),
         Entry("change", f"{_MOVES}:Change", "One value becomes any other.", "integers"),
+        Entry("shift", f"{_MOVES}:Shift", "One amount goes up or down.", "ordered-integers"),
         Entry("step", f"{_MOVES}:Step", "One value changes, by a step of learnt size.", "reals"),
         Entry("direction", f"{_MOVES}:Direction", "All values change, along learnt directions.", "reals"),
         Entry("leap", f"{_MOVES}:Leap", "One value changes by a large share of its range.", "reals"),
+        Entry("members", f"{_SPACE}:Members", "One member changes, by a move of its encoding.", "space"),
+        Entry("leap", f"{_SPACE}:MemberLeap", "As members, with large steps for real numbers.", "space"),
     ]

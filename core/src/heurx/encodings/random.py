@@ -5,6 +5,8 @@ The problem then repairs each solution, if it has constraints and knows how.
 
 import math
 
+import numpy as np
+
 from heurx.compiler import Array, compiled, helper, state
 from heurx.engine.scene import Scene
 from heurx.options import component, option
@@ -37,6 +39,17 @@ class RandomIntegers:
 
     def build(self, scene: Scene) -> Genes:
         return _Dice(scene.solution, scene.instance.encoding.count)
+
+
+@component
+class RandomOrderedIntegers:
+    """Each value is uniform between its bounds; without both, it is near the one it has or zero."""
+
+    def build(self, scene: Scene) -> Genes:
+        encoding = scene.instance.encoding
+        widths = encoding.widths()
+        first = np.clip(-(widths // 2), encoding.low, encoding.high - widths)
+        return _Amounts(scene.solution, first, widths + 1)
 
 
 @component
@@ -100,6 +113,22 @@ class _Dice(_Discrete):
     def vary(self, row: Array, gene: int, trial: int, rng: Rng) -> bool:
         row[gene] = self._other(int(row[gene]), self.count, trial, rng)
         return trial < self.count - 1
+
+
+@compiled
+class _Amounts:
+    solution: Solution
+    first: Array
+    counts: Array
+
+    def construct(self, row: Array, rng: Rng) -> None:
+        for index in range(len(row)):
+            self.vary(row, index, 0, rng)
+        self.solution.repair(row, rng)
+
+    def vary(self, row: Array, gene: int, trial: int, rng: Rng) -> bool:
+        row[gene] = int(self.first[gene]) + int(rng.unit() * self.counts[gene])
+        return bool(trial < self.counts[gene])
 
 
 @compiled

@@ -8,7 +8,8 @@ import numpy as np
 import numpy.typing as npt
 
 from heurx.compiler import Array
-from heurx.encodings import random
+from heurx.encodings import bounds, random
+from heurx.encodings.bounds import LARGEST_WHOLE
 from heurx.engine.scene import Scene
 from heurx.errors import InputError
 from heurx.protocols.budget import Budget
@@ -80,12 +81,25 @@ class Bits(Encoding):
 
 @attrs.frozen
 class Integers(Encoding):
-    """`size` values, each from 0 to `count` - 1: colours, machines or other labels that have no order."""
+    """`size` values, each from 0 to `count` - 1: colours, machines or other labels that have no order.
+
+    `Integers(size, low=-5, high=5)` gives `OrderedIntegers` instead.
+    """
 
     name: ClassVar[str] = "integers"
-    dtype = np.int32
+    dtype: ClassVar[Any] = np.int32
     size: int = attrs.field(converter=_size)
     count: int = attrs.field(converter=_count)
+
+    def __new__(cls, *given: Any, **named: Any) -> Any:
+        if len(given) < 3 and not {"low", "high"} & named.keys():
+            return super().__new__(cls)
+        if "count" in named or len(given) == 2:
+            raise InputError(
+                "Integers takes a count or bounds, not both",
+                "write Integers(n, count) for labels, or Integers(n, low=-5, high=5) for amounts",
+            )
+        return OrderedIntegers(*given, **named)
 
     def fault(self, row: Array) -> str | None:
         wrong = row[~((row >= 0) & (row < self.count) & (row == np.floor(row)))]
@@ -98,39 +112,17 @@ class Integers(Encoding):
         return {"construction": "random", "neighbourhood": "change"}
 
 
-class Reals(Encoding):
-    """`size` numbers between `low` and `high`, which are each one number or one for every value.
-
-    `Reals(3, -5, 5)`, `Reals(low=[0, 10], high=[1, 20])`, or `Reals(3)` for no bounds.
-    """
-
-    name: ClassVar[str] = "reals"
-
-    def __init__(
-        self,
-        size: int | None = None,
-        low: npt.ArrayLike = -np.inf,
-        high: npt.ArrayLike = np.inf,
-        dtype: npt.DTypeLike = np.float64,
-    ) -> None:
-        lows, highs = _numbers(low, "low"), _numbers(high, "high")
+class _Bounded(Encoding):
+    def __init__(self, size: int | None, low: Any, high: Any, example: str, dtype: Any = np.float64) -> None:
+        lows, highs = bounds.read_bounds(low, "low"), bounds.read_bounds(high, "high")
         if isinstance(size, Iterable) or (size is None and lows.ndim == highs.ndim == 0):
             raise InputError(
-                f"the size of Reals cannot be {size!r:.60}",
-                "write Reals(3, -5, 5), or Reals(low=[0, 10], high=[1, 20])",
+                f"the size of {example.partition('(')[0]} cannot be {size!r:.60}", f"write {example}"
             )
         self.size = _size(max(lows.size, highs.size) if size is None else size)
-        self.dtype = np.dtype(dtype)
-        self.low, self.high = self._for_each(lows, "low"), self._for_each(highs, "high")
-        for index in np.flatnonzero(~(self.low <= self.high) | (self.low == np.inf) | (self.high == -np.inf)):
-            raise InputError(
-                f"value {index} cannot lie between {self.low[index]} and {self.high[index]}",
-                "give low first, then high",
-            )
-
-    def __repr__(self) -> str:
-        low, high = (ends[0] if len(set(ends)) == 1 else ends.tolist() for ends in (self.low, self.high))
-        return f"Reals({self.size}, {low}, {high})"
+        self.low = bounds.for_each(lows, "low", self.size, dtype)
+        self.high = bounds.for_each(highs, "high", self.size, dtype)
+        bounds.refuse_empty(self.low, self.high)
 
     def row(self) -> Array:
         return np.array(np.clip(0, self.low, self.high), self.dtype)
@@ -139,6 +131,24 @@ class Reals(Encoding):
         for index in np.flatnonzero(~(np.isfinite(row) & (row >= self.low) & (row <= self.high))):
             return f"value {index} is {row[index]}, not between {self.low[index]} and {self.high[index]}"
         return None
+
+
+class Reals(_Bounded):
+    """`size` numbers between `low` and `high`, which are each one number or one for every value.
+
+    `Reals(3, -5, 5)`, `Reals(low=[0, 10], high=[1, None])`, or `Reals(3)`. None is no bound.
+    """
+
+    name: ClassVar[str] = "reals"
+
+    def __init__(
+        self, size: int | None = None, low: Any = None, high: Any = None, dtype: npt.DTypeLike = np.float64
+    ) -> None:
+        self.dtype = np.dtype(dtype)
+        super().__init__(size, low, high, "Reals(3, -5, 5), or Reals(low=[0, 10], high=[1, 20])", dtype)
+
+    def __repr__(self) -> str:
+        return f"Reals({self.size}, {bounds.spelled(self.low)}, {bounds.spelled(self.high)})"
 
     def widths(self) -> Array:
         """The distance between each value's bounds; 1 where there is none to go by."""
@@ -151,18 +161,39 @@ class Reals(Encoding):
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
         return {"construction": "random", "neighbourhood": "step,direction"}
 
-    def _for_each(self, bounds: Array, name: str) -> Array:
-        if bounds.shape not in ((), (self.size,)):
-            raise InputError(
-                f"{name} has the shape {bounds.shape}, but there are {self.size} values",
-                "give one bound for all values, or one for each",
-            )
-        # Rounded as the values will be, so that one clipped to its bound is within it.
-        return np.full(self.size, bounds, self.dtype).astype(np.float64)
 
+class OrderedIntegers(_Bounded):
+    """`size` amounts from `low` to `high`, both included, so that 4 is nearer to 5 than 1 is.
 
-def _numbers(bounds: npt.ArrayLike, name: str) -> Array:
-    try:
-        return np.asarray(bounds, np.float64)
-    except (TypeError, ValueError):
-        raise InputError(f"{name} cannot be {bounds!r:.60}", "give a number, or a list of them") from None
+    The bounds are given as for `Reals`. With none, a value stops at 2**53 - 1.
+    """
+
+    name: ClassVar[str] = "ordered-integers"
+    dtype = np.int64
+
+    def __init__(self, size: int | None = None, low: Any = None, high: Any = None) -> None:
+        super().__init__(size, low, high, "Integers(3, low=-5, high=5), or Integers(low=[0, 1], high=[4, 9])")
+        ends = np.concatenate([self.low, self.high])
+        for bound in ends[np.isfinite(ends) & ((ends != np.floor(ends)) | (abs(ends) > LARGEST_WHOLE))]:
+            fix = f"give whole numbers up to {LARGEST_WHOLE:,}, or use Reals"
+            raise InputError(f"Integers cannot have the bound {bound}", fix)
+        self.low, self.high = np.maximum(self.low, -LARGEST_WHOLE), np.minimum(self.high, LARGEST_WHOLE)
+
+    def __repr__(self) -> str:
+        return f"Integers({self.size}, low={bounds.spelled(self.low)}, high={bounds.spelled(self.high)})"
+
+    def fault(self, row: Array) -> str | None:
+        for index in np.flatnonzero(row != np.floor(row)):
+            return f"value {index} is {row[index]}, not a whole number"
+        return super().fault(row)
+
+    def widths(self) -> Array:
+        """The distance between each value's bounds; 10 where there is none to go by."""
+        unbounded = np.maximum(-self.low, self.high) == LARGEST_WHOLE
+        return np.where(unbounded, np.minimum(10.0, self.high - self.low), self.high - self.low)
+
+    def genes(self, scene: Scene) -> Genes:
+        return random.RandomOrderedIntegers().build(scene)
+
+    def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
+        return {"construction": "random", "neighbourhood": "shift"}

@@ -15,6 +15,7 @@ from heurx.functions import calls
 from heurx.functions.calls import Function
 from heurx.functions.shortcuts import ConstrainedShortcut, Shortcut
 from heurx.functions.solutions import Measured, MeasuredWithViolation
+from heurx.functions.unpacking import of_rows, takes_arrays
 from heurx.protocols.budget import Budget
 from heurx.protocols.encoding import Encoding
 from heurx.protocols.neighbourhood import Neighbourhood
@@ -25,6 +26,7 @@ _MOVES_WITH_DELTAS = {
     "permutation": ("swap", "insert", "reverse"),
     "bits": ("flip", "exchange"),
     "integers": ("change",),
+    "ordered-integers": ("shift",),
     "reals": ("step",),
 }
 
@@ -59,10 +61,10 @@ class CostFunction(Instance, OwnPricing):
         # Wide values, since a sum or product of narrow ones would wrap around in the user's function.
         row = self.encoding.row()
         values = row.astype(np.float64 if row.dtype.kind == "f" else np.int64)
-        cost, sign = calls.measure(self.cost, values, self.as_list), -1.0 if self.maximize else 1.0
+        cost, sign = self._measure(self.cost, values), -1.0 if self.maximize else 1.0
         if self.violation is None:
             return Measured(values, cost, sign)
-        return MeasuredWithViolation(values, cost, sign, calls.measure(self.violation, values, self.as_list))
+        return MeasuredWithViolation(values, cost, sign, self._measure(self.violation, values))
 
     def assess(self, row: Array, worked_on: Any) -> Assessment:
         worked_on.values[:] = row
@@ -90,11 +92,15 @@ class CostFunction(Instance, OwnPricing):
         shortcut = (*fields, calls.delta(self.deltas[name], solution.values), solution.sign)
         return Shortcut(*shortcut) if self.violation is None else ConstrainedShortcut(*shortcut, solution)
 
+    def _measure(self, function: Function, values: Array) -> calls.Measure:
+        as_list = self.as_list if takes_arrays(self.encoding) else False
+        return calls.measure(of_rows(function, self.encoding), values, as_list)
+
     def _validate(self) -> None:
         if not isinstance(self.encoding, Encoding) or self.encoding.size == 0:
             raise InputError(
                 f"solutions cannot be {self.encoding!r:.60}",
-                "give Permutation(n), Bits(n), Integers(n, count) or Reals(n, low, high), with n at least 1",
+                "give a Space, Permutation(n), Bits(n), Integers(n, count) or Reals(n, low, high); n > 0",
             )
         known = _MOVES_WITH_DELTAS.get(self.encoding.name, ())
         if not isinstance(self.deltas, Mapping):

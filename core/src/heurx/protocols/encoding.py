@@ -28,6 +28,10 @@ class Encoding(ABC):
         """A new row, holding some valid solution."""
         return np.zeros(self.size, self.dtype)
 
+    def argument(self, row: Array) -> Any:
+        """A row as a cost function gets it: a copy, and wide, since sums of narrow numbers would wrap."""
+        return row.astype(np.float64 if row.dtype.kind == "f" else np.int64)
+
     def row_from(self, values: Any) -> Array:
         """A new row from a user's numbers, which are checked."""
         try:

@@ -1,6 +1,7 @@
 from .algorithm import GeneticAlgorithm as GeneticAlgorithm
 from .breeder import Breeder as Breeder
 from .crossovers.blend import Blend as Blend
+from .crossovers.members import Members as Members
 from .crossovers.orders import Order as Order
 from .crossovers.orders import PartiallyMapped as PartiallyMapped
 from .crossovers.positional import OnePoint as OnePoint

@@ -40,6 +40,7 @@ def heurx_crossovers() -> list[Entry]:
         ),
         Entry("order", "heurx_ga:Order", "A stretch of one parent, then the other's order.", "lists"),
         Entry("blend", "heurx_ga:Blend", "Each gene between the parents', or a little beyond.", "reals"),
+        Entry("members", "heurx_ga:Members", "Each member as its own encoding is crossed.", "space"),
     ]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from heurx import Budget, Instance, Preset
+from heurx import Budget, Encoding, Instance, Preset
 
 _CROSSOVERS = {
     "permutation": "partially-mapped",
@@ -10,6 +10,8 @@ _CROSSOVERS = {
     "bits": "uniform",
     "integers": "uniform",
     "reals": "blend",
+    "ordered-integers": "uniform",
+    "space": "members",
 }
 _TEXTBOOK = {
     "crossover": "one-point",
@@ -25,6 +27,10 @@ def default(instance: Instance, budget: Budget) -> Iterator[Preset]:
     encoding = instance.encoding.name
     yield Preset("genetic algorithm", {"search": "ga"}, "auto", priority=-4)
     yield Preset(f"crossover on {encoding}", {"crossover": _CROSSOVERS.get(encoding)})
+
+
+def usual_crossover(encoding: Encoding, budget: Budget) -> str:
+    return _CROSSOVERS.get(encoding.name) or str(encoding.defaults("ga", budget).get("crossover", "uniform"))
 
 
 def textbook(instance: Instance, budget: Budget) -> Iterator[Preset]:

@@ -11,6 +11,8 @@ def default(instance: Instance, budget: Budget) -> Iterator[Preset]:
     encoding = instance.encoding
     yield Preset(_NAME, {"search": "ils"}, "auto", priority=-3)
     yield Preset(f"descent on {encoding.name}", descent_defaults(encoding, budget), "ils", generic_moves=True)
+    if encoding.name == "space":
+        yield Preset(f"{_NAME} on a space", {"perturbation": "leap"}, "ils", generic_moves=True)
     if encoding.name == "reals":
         yield Preset(f"{_NAME} on reals", {"search": "sa:0.5,ils:0.5"}, "auto", generic_moves=True)
         yield Preset(f"{_NAME} on reals", {"perturbation": "leap"}, "ils", generic_moves=True)

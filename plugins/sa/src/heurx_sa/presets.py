@@ -31,6 +31,11 @@ def _temperatures(encoding: Any) -> dict[str, float]:
         case "reals":
             # Most steps have shrunk to fit one basin, so the first temperature must allow the few leaps.
             acceptance, cooling_range = 0.75, 1e12
+        case "ordered-integers":
+            acceptance, cooling_range = 0.5, 1e4
+        case "space":
+            ranges = [_temperatures(b.encoding).get("search.cooling_range", 30.0) for b in encoding.blocks]
+            acceptance, cooling_range = 0.5, min(max(ranges), 1e8)
         case _:
             return {}
     return {"search.initial_acceptance": acceptance, "search.cooling_range": cooling_range}

@@ -40,6 +40,8 @@ def _tuning(encoding: Any, budget: Budget) -> dict[str, float]:
                 "search.samples": samples(min(moves / 3, two_iterations_each)),
                 "attributes.tenure_scale": 0.5,
             }
+        case "space":
+            return {"search.samples": samples(2 * size), "attributes.tenure_scale": 0.3}
         case "reals":
             return {"search.samples": 6, "attributes.tenure_scale": 0.3}
     return {}

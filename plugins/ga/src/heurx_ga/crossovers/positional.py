@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from heurx import Array, Crossover, Lists, Permutation, Rng, Scene, compiled, component, option
+from heurx import Array, Crossover, Lists, Permutation, Rng, Scene, Space, compiled, component, option
 from heurx_ga.crossovers.cuts import stretch
+from heurx_ga.crossovers.members import by_blocks
 
 
 @component
@@ -14,7 +15,7 @@ class OnePoint:
     """
 
     def build(self, scene: Scene) -> Crossover:
-        return _fitted(_OnePoint(), scene)
+        return _fitted(self, _OnePoint(), scene)
 
 
 @component
@@ -22,7 +23,7 @@ class TwoPoint:
     """The first parent, with a random stretch of the second. Permutations are mended as in `one-point`."""
 
     def build(self, scene: Scene) -> Crossover:
-        return _fitted(_TwoPoint(), scene)
+        return _fitted(self, _TwoPoint(), scene)
 
 
 @component
@@ -32,11 +33,13 @@ class Uniform:
     bias: float = option(0.5, "The first parent's share.", minimum=0, maximum=1, tune=(0.5, 0.9))
 
     def build(self, scene: Scene) -> Crossover:
-        return _fitted(_Uniform(self.bias), scene)
+        return _fitted(self, _Uniform(self.bias), scene)
 
 
-def _fitted(crossover: Crossover, scene: Scene) -> Crossover:
+def _fitted(options: object, crossover: Crossover, scene: Scene) -> Crossover:
     encoding = scene.instance.encoding
+    if isinstance(encoding, Space):
+        return by_blocks(lambda block: options, scene)
     if isinstance(encoding, Permutation | Lists):
         return _Mended(crossover, np.zeros(encoding.size, np.int8))
     return crossover

@@ -1,0 +1,86 @@
+"""Lets a function of a named tuple, or of lists, be called with a row."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from heurx.compiler import Array, helper
+from heurx.encodings.lists import Lists
+from heurx.functions import calls
+from heurx.functions.calls import Function
+from heurx.protocols.encoding import Encoding
+from heurx.space.members import Choice, Integer, Real
+from heurx.space.space import Member, Space, point_type
+
+
+class _OnlyInPythonError(Exception):
+    """Compiled code has no type for this member, as for a choice between a number and a text."""
+
+
+def takes_arrays(encoding: Encoding) -> bool:
+    return type(encoding).argument is Encoding.argument
+
+
+def of_rows(function: Function, encoding: Encoding, extra: int = 0) -> Function:
+    """The function as one of a row and `extra` further arguments, compiled if it was and can be."""
+    if takes_arrays(encoding):
+        return function
+    if routine := calls._marked(function):
+        names: dict[str, Any] = {"function": routine, "np": np, "split": _split}
+        try:
+            argument = _source(encoding, 0, names)
+        except _OnlyInPythonError:
+            pass
+        else:
+            # The source holds only indices and the keys of `names`, never a user's text.
+            others = "".join(f", argument_{index}" for index in range(extra))
+            exec(f"def of_row(row{others}):\n    return function({argument}{others})", names)
+            names["of_row"].__name__ = calls.name_of(function)
+            return helper(names["of_row"])  # type: ignore[no-any-return]
+
+    @functools.wraps(function, assigned=("__name__",), updated=())
+    def of_row(row: Array, *args: Any) -> Any:
+        return function(encoding.argument(row), *args)
+
+    return of_row
+
+
+def _source(member: Member, start: int, names: dict[str, Any]) -> str:
+    """An expression for the member whose values begin at `row[start]`. What it refers to goes in `names`."""
+    name = f"constant_{len(names)}"
+    match member:
+        case Real():
+            return f"row[{start}]"
+        case Integer():
+            return f"int(row[{start}])"
+        case Choice():
+            names[name] = _of_one_type(member.options)
+            return f"{name}[int(row[{start}])]"
+        case Space():
+            names[name] = point_type(tuple(member.members))
+            fields = (_source(m, start + member.slices[n].start, names) for n, m in member.members.items())
+            return f"{name}({', '.join(fields)})"
+    values = f"row[{start}:{start + member.size}]"
+    values += "" if np.dtype(member.dtype).kind == "f" else ".astype(np.int64)"
+    if isinstance(member, Lists):
+        return f"split({values}, {member.items}, {member.count})"
+    if not takes_arrays(member):
+        raise _OnlyInPythonError
+    return values
+
+
+def _of_one_type(options: tuple[Any, ...]) -> tuple[Any, ...]:
+    if {type(option) for option in options} not in ({str}, {int}, {float}, {bool}):
+        raise _OnlyInPythonError
+    return options
+
+
+@helper
+def _split(row: Array, items: int, count: int) -> list[Array]:
+    lists, start = [], 0
+    for index in range(len(row) + 1):
+        if len(lists) < count and (index == len(row) or row[index] >= items):
+            lists.append(row[start:index])
+            start = index + 1
+    return lists

@@ -1,0 +1,1 @@
+"""`Space`: named members of several encodings, searched through those encodings' own moves."""
