@@ -86,3 +86,35 @@ def test_a_name_registered_twice_names_both_distributions(registry_with):
 def test_a_bundled_search_that_is_not_installed_names_its_distribution(registry_with):
     with pytest.raises(PluginError, match=r"(?s)heurx-sa, which is not installed.*\./core \./plugins/sa"):
         compose(registry_with(""), "sa")
+
+
+PLUGGY_FORMS = """
+from heurx.plugins import Entry, hookimpl
+@hookimpl
+def heurx_problems():
+    return None
+@hookimpl(specname="heurx_searches")
+def heurx_first():
+    return [Entry("first", "heurx:HillClimbing", "A search.")]
+@hookimpl(specname="heurx_searches")
+def second():
+    return [Entry("second", "heurx:HillClimbing", "A search.")]
+@hookimpl(wrapper=True, specname="heurx_searches")
+def wrap():
+    offered = yield
+    kept = [[entry for entry in entries if entry.name != "tabu"] for entries in offered]
+    return [[Entry("wrapped", "heurx:HillClimbing", "A search.")], *kept]
+"""
+
+
+def test_hooks_take_the_forms_that_pluggy_documents(registry_with):
+    registry = registry_with(PLUGGY_FORMS)
+    assert [plugin.error for plugin in registry.plugins if plugin.error] == []
+    owners = {found.entry.name: found.plugin.distribution for found in registry.entries("heurx_searches")}
+    assert owners == {"hill-climbing": "heurx"} | dict.fromkeys(("first", "second", "wrapped"), "heurx-odd")
+
+
+def test_a_wrapper_that_fails_harms_no_other_plugin(registry_with):
+    registry = registry_with(PLUGGY_FORMS.replace("    kept =", "    1 / 0\n    kept ="))
+    assert [plugin.distribution for plugin in registry.plugins if plugin.error] == ["heurx-odd"]
+    assert registry.has("heurx_searches", "tabu")

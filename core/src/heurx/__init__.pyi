@@ -47,6 +47,7 @@ from .engine.scene import Scene as Scene
 from .engine.team import Teammate as Teammate
 from .errors import CompileError as CompileError
 from .errors import ContractError as ContractError
+from .errors import Hangup as Hangup
 from .errors import HeurxError as HeurxError
 from .errors import InputError as InputError
 from .errors import PluginError as PluginError

@@ -103,8 +103,8 @@ def test_beating_a_proven_optimum_is_an_error_but_a_best_known_value_may_fall():
         compose(instance=instance).run(max_evaluations=200_000, seed=1)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_returns_the_best_so_far_which_replays(number):
+def test_ctrl_c_returns_the_best_so_far_which_replays():
+    number = signal.SIGINT
     instance, handler, sent = AssignmentInstance(200), signal.getsignal(number), []
 
     def interrupt(progress):

@@ -9,6 +9,7 @@ import numpy as np
 
 from heurx.checks.subjects import BUDGET, Subject
 from heurx.compiler import Array
+from heurx.engine.delta_checks import NEVER
 from heurx.engine.scene import Scene
 from heurx.engine.team import Team, Teammate
 from heurx.engine.worker import Worker
@@ -32,10 +33,11 @@ class Fixture:
         self.subject, self.seed, self.instance = subject, seed, subject.composition.instance
         worker = Worker(self.instance, seed, 0, lambda _: None)
         self.run, self.rng, self.solution = worker.run, worker.run.rng, worker.run.solution
-        self.scene = Scene(self.instance, subject.stage, self.run, BUDGET, Teammate(Team(1), 0, 1), False)
+        self.scene = Scene(self.instance, subject.stage, self.run, BUDGET, Teammate(Team(1), 0, 1))
         self.part: Any = self.solution if subject.role == "problem" else self.scene.part(subject.role)
         self.construction = self.scene.part("construction")
         worker.begin_stage(BUDGET, 1)
+        self.run.next_check = NEVER
         self.scene.begin()
 
     def twin(self) -> "Fixture":

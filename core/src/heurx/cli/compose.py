@@ -81,17 +81,19 @@ def command(
         problems = ", ".join(found.entry.name for found in installed().entries("heurx_problems"))
         raise InputError("no problem is given", f"add --problem, with one of {problems or 'your own'}")
     outputs = Outputs(as_json, quiet, output, save_solution, plot)
-    outputs.check(inputs=[instance, config])
-    composition = heurx.compose(instance=instance, **arguments)
+    outputs.check(inputs=[instance, config, given["start"]])
+    with outputs.guarding_what_is_read():
+        composition = heurx.compose(instance=instance, **arguments)
+    outputs.check(inputs=heurx.code_files(arguments["problem"]))
     if dry_run:
         from heurx.cli.summary import plan_summary
 
         plan = composition.dry_run(budget)
         click.echo(json.dumps(plan) if as_json else plan_summary(plan))
-        return
-    with outputs.progress() as observer:
-        result = composition.run(**values_of(budget), **given, observer=observer)
-    outputs.deliver(result, composition)
+    else:
+        outputs.perform(
+            lambda show: composition.run(**values_of(budget), **given, observer=show), composition
+        )
 
 
 def _read_config(path: Path) -> dict[str, Any]:

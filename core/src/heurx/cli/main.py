@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from heurx.errors import HeurxError
+from heurx.errors import HeurxError, close_to
 from heurx.plugins import installed
 
 _COMMANDS = "heurx_commands"
@@ -30,6 +30,11 @@ class _RegisteredCommands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except click.NoSuchOption as error:
+            # click counts the dashes as a likeness, and so takes --verbose for --diversifier.
+            names = [name.lstrip("-") for name in error.possibilities or ()]
+            error.possibilities = [f"--{name}" for name in close_to(error.option_name.lstrip("-"), names)]
+            raise
         except HeurxError as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(BAD_INPUT)

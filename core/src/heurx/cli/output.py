@@ -1,6 +1,9 @@
 """Where a run's result goes: standard output and files."""
 
 import contextlib
+import os
+import signal
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -49,37 +52,83 @@ class Outputs:
     solution_file: Path | None = None
     plot_file: Path | None = None
 
-    def check(self, inputs: Iterable[str | Path | None]) -> None:
+    def check(self, inputs: Iterable[str | os.PathLike[str] | None]) -> None:
         """Refuse before the run what would fail, or destroy an input, after it."""
-        taken = [at_home(path).resolve() for path in inputs if path]
-        for path in filter(None, (self.run_file, self.solution_file, self.plot_file)):
-            files.check_writable(path)
-            if at_home(path).resolve() in taken and not path.is_char_device():
+        taken, resolved = [path for path in inputs if path], [at_home(p).resolve() for p in self._files()]
+        for path in self._files():
+            files.check_writable(path, taken)
+            if resolved.count(at_home(path).resolve()) > 1 and not path.is_char_device():
                 raise InputError(f"{path} would be overwritten", "give each output a name of its own")
-            taken.append(at_home(path).resolve())
         if self.plot_file:
             _plotter().check(self.plot_file)
 
     @contextlib.contextmanager
-    def progress(self) -> Iterator["Observer | None"]:
+    def guarding_what_is_read(self) -> Iterator[None]:
+        """Refuse an output that is opened inside, as is a user's code and any data that it loads."""
+        existing, opened = [path for path in self._files() if at_home(path).is_file()], set()
+
+        def note(event: str, arguments: tuple[Any, ...]) -> None:
+            if existing and event == "open" and isinstance(arguments[0], str | os.PathLike):
+                opened.add(arguments[0])
+
+        if existing:
+            sys.addaudithook(note)
+        yield
+        existing.clear()
+        self.check(opened)
+
+    def perform(
+        self, run: Callable[["Observer | None"], "Result"], composition: "Composition | None"
+    ) -> None:
+        """Run, and deliver the result; also the best so far, if an error ends the run."""
         from heurx.cli.progress import progress_display
 
-        with contextlib.nullcontext() if self.quiet else progress_display() as observer:
-            yield observer
+        result, failed = None, True
+        display = contextlib.nullcontext() if self.quiet else progress_display()
+        try:
+            with _terminating_as_ctrl_c(), display as show:
+                try:
+                    result, failed = run(show), False
+                except BaseException as error:
+                    if result := vars(error).pop("heurx_result", None):
+                        error.__notes__.pop()
+                    raise
+        finally:
+            # A file that cannot be written must not hide the error that ended the run.
+            with contextlib.suppress(*(OSError, InputError) * failed):
+                if result:
+                    self.deliver(result, composition)
 
     def deliver(self, result: "Result", composition: "Composition | None" = None) -> None:
-        """Files come first, as the pipe may be closed; and the result is printed even if one fails."""
+        """Files come first, as the pipe may be closed. One that fails does not stop the others."""
         from heurx.cli.summary import summary
 
+        written = False
         try:
-            if self.run_file:
-                result.save(self.run_file)
-            if composition and self.solution_file:
-                composition.save_solution(result, self.solution_file)
-            if composition and self.plot_file:
-                _plotter()(result, composition.instance, self.plot_file)
+            # They are written from the last to the first.
+            with contextlib.ExitStack() as writes:
+                if composition and self.plot_file:
+                    writes.callback(_plotter(), result, composition.instance, self.plot_file)
+                if composition and self.solution_file:
+                    writes.callback(composition.save_solution, result, self.solution_file)
+                if self.run_file:
+                    writes.callback(result.save, self.run_file)
+            written = True
         finally:
-            click.echo(result.to_json() if self.as_json else summary(result))
+            unsaved = not written or (result.stop_reason == "error" and not self._files())
+            click.echo(result.to_json() if self.as_json else summary(result, whole_solution=unsaved))
+
+    def _files(self) -> list[Path]:
+        return [path for path in (self.run_file, self.solution_file, self.plot_file) if path]
+
+
+@contextlib.contextmanager
+def _terminating_as_ctrl_c() -> Iterator[None]:
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _plotter() -> Any:

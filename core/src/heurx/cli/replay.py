@@ -1,6 +1,7 @@
 """`heurx replay`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -18,7 +19,10 @@ def command(
 ) -> None:
     """Repeat a saved run, move for move, and fail unless the outcome is the same."""
     outputs = Outputs(as_json, quiet, output)
-    outputs.check(inputs=[run_file, instance])
-    with outputs.progress() as observer:
-        result = heurx.replay(run_file, instance=instance, problem=problem, observer=observer)
-    outputs.deliver(result)
+    outputs.check(inputs=[run_file, instance, *heurx.code_files(problem)])
+
+    def repeat(show: Any) -> "heurx.Result":
+        with outputs.guarding_what_is_read():
+            return heurx.replay(run_file, instance=instance, problem=problem, observer=show)
+
+    outputs.perform(repeat, None)

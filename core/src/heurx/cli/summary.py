@@ -5,14 +5,14 @@ from typing import Any
 
 from heurx.cli.output import number, percent, printable
 from heurx.engine.plan import spelled
-from heurx.engine.result import Result
+from heurx.engine.result import Result, as_json
 from heurx.protocols.preset import DEFAULT
 
 _VALUES_SHOWN = 20
 _REFERENCES = {"optimum": "the optimum", "best-known": "the best known", "bound": "the bound"}
 
 
-def summary(result: Result) -> str:
+def summary(result: Result, whole_solution: bool = False) -> str:
     composition, seconds = result.composition, result.seconds
     workers = composition["workers"]
     rate = f", {result.evaluations / seconds.search:,.0f} a second" if seconds.search > 0.05 else ""
@@ -22,7 +22,7 @@ def summary(result: Result) -> str:
         ("Workers", f"{workers['count']}: {workers['method']}" if workers["count"] > 1 else ""),
         ("Objective", _objective(result)),
         ("Metrics", _pairs(result.metrics)),
-        ("Solution", _solution(result.solution)),
+        ("Solution", as_json(result.solution) if whole_solution else _solution(result.solution)),
         ("Effort", f"{result.iterations:,} iterations, {result.evaluations:,} evaluations{rate}"),
         (
             "Time",

@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,11 +14,11 @@ from heurx.composition.description import counts, describe, replay_data
 from heurx.composition.loading import Loaded, load, starting_row
 from heurx.composition.planner import Planner, Settings, grouped
 from heurx.composition.presets import PRESETS, Presets
-from heurx.engine.final_evaluation import gap_of, judge
+from heurx.engine.final_evaluation import FinalEvaluation, evaluate_finally, gap_of
 from heurx.engine.plan import USER, Stage
 from heurx.engine.progress import Observer
 from heurx.engine.provenance import environment
-from heurx.engine.result import Result, Seconds
+from heurx.engine.result import Gap, Result, Seconds
 from heurx.engine.runner import Runner, RunSettings
 from heurx.errors import InputError, Refusal, suggest
 from heurx.options import component, option
@@ -124,10 +125,23 @@ class Composition:
             # Before the run, as a cost function may count or remember its calls.
             _ = loaded.checksum
         runner = Runner(instance, stages, settings, observer, loaded.seconds)
-        runner.run()
-        final = judge(runner)
-        finished = runner.seconds()
-        reference, compiling = gap_of(final.assessment, instance), overhead.seconds() - before
+        final = None
+        try:
+            runner.run()
+            final = evaluate_finally(runner, failed=False)
+            if final.fault:
+                raise final.fault
+            return self._result(runner, final, gap_of(final.assessment, instance), before)
+        except BaseException as error:
+            # Nothing that goes wrong in keeping the solution may hide the error itself.
+            with suppress(Exception):
+                final = final or evaluate_finally(runner, failed=True)
+                _attach(self._result(runner, final, None, before), error)
+            raise
+
+    def _result(self, runner: Runner, final: FinalEvaluation, reference: Gap | None, before: float) -> Result:
+        loaded, instance, settings = self.loaded, self.instance, runner.settings
+        finished, compiling = runner.seconds(), overhead.seconds() - before
         return Result(
             objective=final.assessment.objective,
             sense="maximize" if instance.maximize else "minimize",
@@ -138,7 +152,7 @@ class Composition:
             seed=settings.seed,
             iterations=sum(worker.run.iterations for worker in runner.workers),
             evaluations=final.evaluations,
-            stop_reason=runner.stop_reason,
+            stop_reason=final.stop_reason,
             seconds=Seconds(
                 compile=compiling,
                 load=loaded.seconds,
@@ -228,3 +242,11 @@ def _joined(
         with overhead():
             composition.planner().plan(search, Budget().or_default())
     return composition
+
+
+def _attach(result: Result, error: BaseException) -> None:
+    vars(error)["heurx_result"] = result
+    error.add_note(
+        f"The best solution before this error, with the objective {result.objective}, is kept as the "
+        "exception's `heurx_result`. In a notebook, that is sys.last_value.heurx_result."
+    )

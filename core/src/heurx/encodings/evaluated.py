@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from heurx.compiler import Array, compiled, helper, state
+from heurx.compiler import Array, compiled, helper, in_python, state
 from heurx.encodings.moves.edits import Edits
 from heurx.engine.run import Run
 from heurx.engine.scene import Scene
@@ -46,6 +46,10 @@ class Evaluated(Wrapper):
     def apply(self, move: Move) -> None:
         self.apply_in_full(move)
 
+    @in_python
+    def has_delta(self, move: Move) -> bool:
+        return False
+
     def delta_in_full(self, move: Move) -> float:
         self._try(move)
         before, after = self.run.solution.cost, self.latest.cost
@@ -83,6 +87,8 @@ class Evaluated(Wrapper):
         self._write()
         after = float(solution.evaluate())
         self.latest.note(move, after if after < math.inf else math.inf, solution.violation)
+        solution.cost = self.latest.cost
+        self.run.note_candidate()
         self.inner.unmake(move)
         solution.cost, solution.violation = cost, violation
         self._write()

@@ -1,50 +1,90 @@
-"""`--check`: every move that is priced is also made, evaluated in full and taken back."""
+"""Checks deltas in a run: a move that has been priced is made, evaluated in full and taken back."""
 
 import math
+from typing import Any
 
-from heurx.compiler import compiled, helper, in_python
-from heurx.errors import ContractError
+from heurx.compiler import compiled, helper, state
 from heurx.protocols.neighbourhood import Move, Neighbourhood
+from heurx.protocols.problem import Instance
 from heurx.protocols.solution import Snapshot, Solution
-from heurx.protocols.wrapper import Wrapper
 
-
-def checked(neighbourhood: Neighbourhood, name: str, solution: Solution, precision: float) -> Neighbourhood:
-    return _Checked(neighbourhood, name, solution, solution.snapshot(), precision)
+NEVER = 2**62
+_EARLY_CHECKS, _FEWEST_CHECKS, _SPACING = 40, 2, 1.3
+_SHARE_OF_THE_TIME = 0.02
+_AFTER_A_MISMATCH = 200
+# Loose enough for data in single precision, since a false alarm would stop a good run.
+_EARLY_PRECISION = 1e-5
 
 
 @compiled
-class _Checked(Wrapper):
-    name: str
-    solution: Solution
+class DeltaChecks:
+    """With `always`, every move is checked. Otherwise a few are, ever further apart, as each search begins.
+
+    Rounding can now and then carry a cost across a discontinuity, so there one mismatch only makes the checks
+    dense, and a second is the error. Each check counts as `price` evaluations.
+    """
+
     before: Snapshot
+    always: bool
     precision: float
+    price: int
+    tried: int = state(0)
+    made: int = state(0)
+    mismatches: int = state(0)
+    dense: int = state(0)
+    scale: float = state(1.0)
 
     @helper(inline=False)
-    def delta(self, move: Move) -> float:
-        solution, cost, violation = self.solution, self.solution.cost, self.solution.violation
-        delta = float(self.inner.delta(move))
-        if not (math.isfinite(delta) and math.isfinite(cost)):
+    def check(self, run: Any, neighbourhood: Neighbourhood, move: Move, delta: float) -> float:
+        """Returns the move's delta, with the solution as it was."""
+        solution, evaluations = run.solution, run.evaluations
+        if not (math.isfinite(delta) and math.isfinite(solution.cost)):
+            return delta if delta < math.inf else math.inf
+        run.next_check = self._next(evaluations, run.time_share)
+        has_room = evaluations + 2 * self.price <= run.evaluation_limit
+        if not (has_room and (self.always or neighbourhood.has_delta(move))):
             return delta
+        limit, run.evaluation_limit = run.evaluation_limit, NEVER
+        run.keep_best()
         self.before.save()
-        old = solution.evaluate()
-        solution.cost = old + delta
-        self.inner.apply(move)
-        kept = solution.cost
-        new = solution.evaluate()
-        # A penalty may be reweighed by any move, so an infeasible solution answers only for its cost.
-        reported = delta if violation == 0 and solution.violation == 0 else kept - old
-        if not abs(new - old - reported) <= self.precision * max(1.0, abs(old), abs(new)):
-            self._fail(move, reported, old, new)
+        self._compare(solution, neighbourhood, move, delta)
         self.before.restore()
+        if self.dense > 0:
+            run.next_check = 0
         # Pricing again leaves any scratch space as `apply` expects to find it.
-        return float(self.inner.delta(move))
+        delta = float(neighbourhood.delta(move))
+        run.evaluations, run.evaluation_limit = evaluations + self.price, min(limit, run.evaluation_limit)
+        return delta if delta < math.inf else math.inf
 
-    @in_python
-    def _fail(self, move: Move, reported: float, old: float, new: float) -> None:
-        kind = type(self.inner).__name__
-        raise ContractError(
-            f"{self.name} ({kind}.delta) reported {reported:.12g} for the move {move}, "
-            f"but the cost went from {old:.12g} to {new:.12g}, a delta of {new - old:.12g}",
-            f"make {kind}.delta return the cost after {kind}.apply minus the cost before",
-        )
+    def _next(self, evaluations: int, time_share: float) -> int:
+        self.tried, self.dense = self.tried + 1, self.dense - 1
+        if self.always or self.dense > 0:
+            return 0
+        late = time_share > _SHARE_OF_THE_TIME and self.tried >= _FEWEST_CHECKS
+        return NEVER if late or self.tried >= _EARLY_CHECKS else evaluations + int(_SPACING**self.tried)
+
+    def _compare(self, solution: Solution, neighbourhood: Neighbourhood, move: Move, delta: float) -> None:
+        was_feasible, afresh = solution.violation == 0, self.always or self.dense > 0
+        old = float(solution.evaluate()) if afresh else solution.cost
+        solution.cost = old + delta
+        neighbourhood.apply(move)
+        kept = solution.cost
+        new = float(solution.evaluate())
+        self.made += 1
+        # A penalty may be reweighed by any move, so an infeasible solution answers only for its cost.
+        reported = delta if was_feasible and solution.violation == 0 else kept - old
+        if was_feasible and not self.always:
+            self.scale = max(self.scale, abs(old))
+        if abs(new - old - reported) <= self.precision * max(self.scale, abs(old), abs(new)):
+            return
+        if self.always or (afresh and self.mismatches):
+            neighbourhood.blame(move, reported, old, new)
+        self.mismatches, self.dense = self.mismatches + 1, _AFTER_A_MISMATCH
+
+
+def delta_checks(instance: Instance, solution: Solution, always: bool) -> DeltaChecks:
+    """Early checks that call a function of the user's count against the budget; `--check` is free."""
+    precision = instance.precision if always else max(_EARLY_PRECISION, 100 * instance.precision)
+    return DeltaChecks(
+        solution.snapshot(), always, precision, 3 * (instance.assessing_evaluates and not always)
+    )

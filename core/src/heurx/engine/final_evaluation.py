@@ -1,4 +1,4 @@
-"""Judges a finished run afresh, trusting none of the search's running totals."""
+"""Evaluates a finished run afresh, trusting none of the search's running totals."""
 
 import math
 import warnings
@@ -13,42 +13,46 @@ from heurx.engine.trace import columns_of
 from heurx.errors import ContractError, InputError
 from heurx.protocols.problem import Assessment, Instance
 
-_DRIFT = 1e-6
+_ROUNDING = 1e-9
+# What the sum of a whole run's deltas may be out by, in the precision of one of them.
+_DRIFT = 10
 
 
 @attrs.frozen
 class FinalEvaluation:
+    """`fault` is an error that the user must see, though there is a solution to keep."""
+
     row: Array
     assessment: Assessment
     evaluations: int
+    stop_reason: str
     trace: dict[str, list[float]]
     seconds_to_best: float
+    fault: Exception | None = None
 
 
-def judge(runner: Runner) -> FinalEvaluation:
-    instance, leader, settings = runner.instance, runner.leader(), runner.settings
+def evaluate_finally(runner: Runner, failed: bool) -> FinalEvaluation:
+    """After a run has `failed`, a function of the user's is not called again."""
+    instance, leader, start = runner.instance, runner.leader(), runner.start
     if not leader.has_solution() or leader.run.best_objective == math.inf:
         raise InputError("no solution that was tried had a finite cost", "check the cost function")
-    trace, to_best = _trace(runner)
-    best = leader.best_row()
-    if fault := instance.encoding.fault(best):
-        raise ContractError(f"the best solution is not valid: {fault}", "run again with --check")
-    row = instance.choose(best, leader.run.solution)
+    best, tracked = leader.best_row(), _as_tracked(*leader.rank(), instance)
+    if invalid := instance.encoding.fault(best):
+        raise ContractError(f"the best solution is not valid: {invalid}", "run again with --check")
     evaluations = sum(worker.run.evaluations for worker in runner.workers)
-    if instance.assessing_evaluates and evaluations == settings.budget.max_evaluations:
-        # A budget of one evaluation for each worker leaves none to repeat; the figure is a full evaluation's.
-        objective = -leader.run.best_objective if instance.maximize else leader.run.best_objective
-        return FinalEvaluation(
-            row, Assessment(objective, leader.run.best_violation <= 0), evaluations, trace, to_best
-        )
-    assessment = instance.assess(row, leader.run.solution)
-    if row is best and type(instance).assess is Instance.assess:
-        _warn_if_misled(leader.run.best_objective, assessment, trace, instance)
-    if settings.start is not None and row is best and not instance.assessing_evaluates:
-        at_start = instance.assess(settings.start, leader.run.solution)
-        if _rank(at_start, instance) < _rank(assessment, instance):
-            row, assessment = settings.start, at_start
-    return FinalEvaluation(row, assessment, evaluations + instance.assessing_evaluates, trace, to_best)
+    row, found, fault = instance.choose(best, leader.run.solution), tracked, None
+    # A budget of one evaluation for each worker leaves none to repeat.
+    spent = evaluations == runner.settings.budget.max_evaluations
+    if not (instance.assessing_evaluates and (failed or spent)):
+        found, fault = _recomputed(row, runner, tracked)
+        evaluations += instance.assessing_evaluates
+    if row is best:
+        fault = fault or _wrong_deltas(runner, row, tracked, found)
+        if start and _is_worse(found, at_start := _as_tracked(*start.rank, instance), instance):
+            row = start.row
+            found = at_start if instance.assessing_evaluates else _recomputed(row, runner, at_start)[0]
+    reason = "error" if fault else _true_reason(runner, found)
+    return FinalEvaluation(row, found, evaluations, reason, *_trace(runner), fault)
 
 
 def gap_of(assessment: Assessment, instance: Instance) -> Gap | None:
@@ -58,7 +62,7 @@ def gap_of(assessment: Assessment, instance: Instance) -> Gap | None:
     objective, value = assessment.objective, reference.value
     beaten = objective > value if instance.maximize else objective < value
     exact = isinstance(objective, int) and isinstance(value, int)
-    beaten = beaten and (exact or not math.isclose(objective, value, rel_tol=1e-9))
+    beaten = beaten and (exact or not math.isclose(objective, value, rel_tol=_ROUNDING))
     if beaten and assessment.feasible and reference.kind != "best-known":
         raise ContractError(
             f"the objective {objective} beats the proven {reference.kind}, {value}, of {instance.name}",
@@ -67,23 +71,64 @@ def gap_of(assessment: Assessment, instance: Instance) -> Gap | None:
     return Gap(value, reference.kind, reference.gap(objective, instance.maximize))
 
 
-def _warn_if_misled(
-    tracked: float, found: Assessment, trace: dict[str, list[float]], instance: Instance
-) -> None:
-    """The objective is right either way, but a search that was misled has wasted its budget."""
-    recomputed = _rank(found, instance)[1]
-    scale = max(1.0, abs(recomputed), *map(abs, trace["current"]))
-    if found.feasible and abs(tracked - recomputed) > max(_DRIFT, 100 * instance.precision) * scale:
-        warnings.warn(
-            f"the search believed its best cost to be {tracked:.10g}, but it is {recomputed:.10g}: "
-            "a delta or a cache is wrong, and `heurx check` says which",
-            RuntimeWarning,
-            stacklevel=1,
-        )
+def _as_tracked(violation: float, cost: float, instance: Instance) -> Assessment:
+    metrics = {"violation": violation} if violation > 0 else {}
+    return Assessment(-cost if instance.maximize else cost, violation <= 0, metrics)
 
 
-def _rank(assessment: Assessment, instance: Instance) -> tuple[bool, float]:
-    return not assessment.feasible, -assessment.objective if instance.maximize else assessment.objective
+def _recomputed(row: Array, runner: Runner, tracked: Assessment) -> tuple[Assessment, Exception | None]:
+    """The search has had a number for this solution, so a last call that gives none must not lose it."""
+    try:
+        found = runner.instance.assess(row, runner.leader().run.solution)
+        numbers = found.objective, found.metrics.get("violation")
+        if all(math.isfinite(number) for number in numbers if isinstance(number, float)):
+            return found, None
+        outcome = "gave no finite number"
+    except Exception as error:
+        if not runner.instance.assessing_evaluates:
+            return tracked, error
+        outcome = f"raised {error!r}"
+    warnings.warn(
+        f"recomputing the result {outcome}; it has the cost that the search found", RuntimeWarning, 1
+    )
+    return tracked, None
+
+
+def _wrong_deltas(runner: Runner, row: Array, tracked: Assessment, found: Assessment) -> ContractError | None:
+    """The error for a delta that is wrong too seldom for the early checks."""
+    instance, run = runner.instance, runner.leader().run
+    sums_deltas = any(worker.run.checks.made for worker in runner.workers)
+    scale = max(run.checks.scale, abs(found.objective))
+    allowed = _DRIFT * max(run.checks.precision, 1000 * instance.precision, 1e-5) * scale
+    if not (sums_deltas and found.feasible) or abs(tracked.objective - found.objective) <= allowed:
+        return None
+    if not instance.assessing_evaluates:
+        # A problem's `assess` may speak in other units than its search.
+        found = Instance.assess(instance, row, run.solution)
+        if abs(tracked.objective - found.objective) <= allowed:
+            return None
+    stages = runner.stages_in_use()
+    moves = dict.fromkeys(c.name for s in stages for r in s.neighbourhood_roles for c in s.roles.get(r, ()))
+    return ContractError(
+        f"the deltas of {' or '.join(moves)} added up to an objective of {tracked.objective:.10g}, "
+        f"but it is {found.objective:.10g}",
+        "run again with --check (in Python, check=True), which names the first move that is priced wrongly",
+    )
+
+
+def _is_worse(found: Assessment, other: Assessment, instance: Instance) -> bool:
+    if found.feasible != other.feasible or not found.feasible:
+        return other.feasible
+    shortfall = other.objective - found.objective if instance.maximize else found.objective - other.objective
+    return shortfall > instance.precision * abs(other.objective)
+
+
+def _true_reason(runner: Runner, found: Assessment) -> str:
+    """A noisy function can meet the target once, and miss it when it is asked again."""
+    target = runner.settings.budget.target
+    if runner.stop_reason == "target" and target is not None:
+        return "target-unconfirmed" if _is_worse(found, Assessment(target), runner.instance) else "target"
+    return runner.stop_reason
 
 
 def _trace(runner: Runner) -> tuple[dict[str, list[float]], float]:

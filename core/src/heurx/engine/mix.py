@@ -80,6 +80,15 @@ class Mix(Neighbourhood):
         return None if first is None or second is None else max(first, second)
 
     @in_python
+    def has_delta(self, move: Move) -> bool:
+        return self.second.has_delta(move[1]) if move[0] is None else self.first.has_delta(move[0])
+
+    @in_python
+    def blame(self, move: Move, reported: float, old: float, new: float) -> None:
+        member, own = (self.second, move[1]) if move[0] is None else (self.first, move[0])
+        member.blame(own, reported, old, new)
+
+    @in_python
     def offers(self, ability: str) -> bool:
         return self.first.offers(ability) and self.second.offers(ability)
 

@@ -1,18 +1,20 @@
 """Cuts a run into chunks. An alarm asks the compiled loop to pause, and the pause tells it the time."""
 
-import signal
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from time import thread_time
 
 import attrs
 
 from heurx.compiler import overhead
-from heurx.engine.run import NEVER, Run
+from heurx.engine.delta_checks import NEVER
+from heurx.engine.run import Run
+from heurx.engine.signals import Signals
 
 TIME_STEPS = 1024
 _SHORTEST_CHUNK, _LONGEST_CHUNK = 0.001, 0.02
+_GROWTH = 1.5
 
 
 @attrs.define
@@ -31,9 +33,10 @@ class Pacer:
     def __init__(self, run: Run, chunks: Chunks, begins: float, ends: float | None) -> None:
         self.run, self.chunks, self.begins, self.ends = run, chunks, begins, ends
         self.stop_reason: str | None = None
+        self._stride, self._last_pause = 1.0, (run.ticks, 0.0)
 
     def pace(self, seconds: float, stop_reason: str | None) -> None:
-        self.run.pause_at = NEVER
+        self.run.pause_at = self.run.ticks + self._ticks_to_wait()
         if self.ends is not None and seconds >= self.ends:
             stop_reason = stop_reason or "time-limit"
         elif self.ends is not None and self.begins < self.ends:
@@ -41,6 +44,13 @@ class Pacer:
             if step > self.run.time_share * TIME_STEPS:
                 self._set_time(step)
         self._stop(stop_reason)
+
+    def _ticks_to_wait(self) -> int:
+        """Enough for two of the alarm's periods, since a loop that calls Python can starve its thread."""
+        (ticks, worked), self._last_pause = self._last_pause, (self.run.ticks, thread_time())
+        rate = (self.run.ticks - ticks) / max(1e-9, self._last_pause[1] - worked)
+        self._stride = max(1.0, min(_GROWTH * self._stride, 2 * _period(self.ends) * rate))
+        return int(self._stride)
 
     def _set_time(self, step: int) -> None:
         self.run.time_share = step / TIME_STEPS
@@ -66,7 +76,7 @@ class ReplayPacer(Pacer):
         while (done := len(self.chunks.ticks)) < len(recorded.ticks) and recorded.ticks[done] <= ticks:
             self._set_time(recorded.time_steps[done])
         stop_tick = NEVER if recorded.stop_tick is None else recorded.stop_tick
-        self.run.pause_at = min([stop_tick, *recorded.ticks[done : done + 1]])
+        self.run.pause_at = min([stop_tick, ticks + self._ticks_to_wait(), *recorded.ticks[done : done + 1]])
         if ticks >= stop_tick:
             self.run.pause_at = NEVER
             self._stop(recorded.stop_reason)
@@ -75,13 +85,13 @@ class ReplayPacer(Pacer):
 
 
 @contextmanager
-def alarm(runs: Sequence[Run], time_limit: float | None) -> Iterator[None]:
+def alarm(runs: Sequence[Run], time_limit: float | None, signals: Signals) -> Iterator[None]:
     """Ask the runs to pause every few milliseconds. A count of steps would not do: their cost varies."""
-    period = min(_LONGEST_CHUNK, max(_SHORTEST_CHUNK, (time_limit or NEVER) / TIME_STEPS))
     finished = threading.Event()
 
     def ring() -> None:
-        while not finished.wait(period):
+        while not finished.is_set():
+            signals.watch(_period(time_limit))
             for run in runs if not overhead.running else ():
                 run.pause_at = 0
 
@@ -91,25 +101,9 @@ def alarm(runs: Sequence[Run], time_limit: float | None) -> Iterator[None]:
         yield
     finally:
         finished.set()
+        signals.wake()
         thread.join()
 
 
-@contextmanager
-def interruptions() -> Iterator[threading.Event]:
-    """Turn Ctrl-C and SIGTERM into a request to stop; a second one, or one while compiling, raises."""
-    requested = threading.Event()
-
-    def handle(number: int, frame: Any) -> None:
-        urgent = requested.is_set() or overhead.running
-        requested.set()
-        if urgent:
-            raise KeyboardInterrupt
-
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    numbers = [signal.SIGINT, signal.SIGTERM] if on_main_thread else []
-    before = {number: signal.signal(number, handle) for number in numbers}
-    try:
-        yield requested
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+def _period(time_limit: float | None) -> float:
+    return min(_LONGEST_CHUNK, max(_SHORTEST_CHUNK, (time_limit or NEVER) / TIME_STEPS))

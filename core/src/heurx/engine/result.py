@@ -63,7 +63,7 @@ class Result:
         return {"format": FORMAT, "format_version": FORMAT_VERSION, **fields} if stored else fields
 
     def to_json(self, stored: bool = False) -> str:
-        return json.dumps(self.to_dict(stored), default=lambda value: value.tolist())
+        return as_json(self.to_dict(stored))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_atomically(Path(path), self.to_json(stored=True) + "\n")
@@ -97,6 +97,10 @@ class Result:
         if type(fields["seed"]) is not int or fields["seed"] < 0:
             raise InputError(f"{source} is damaged: its seed is {fields['seed']!r}", _NOT_A_RUN)
         return cls(**fields)
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, default=lambda array: array.tolist())
 
 
 _NOT_A_RUN = "give a file that `heurx compose --output` wrote"

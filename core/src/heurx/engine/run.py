@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable
 
 from heurx.compiler import Array, Volatile, compiled, helper, in_python, state
+from heurx.engine.delta_checks import NEVER, DeltaChecks
 from heurx.engine.trace import Trace
 from heurx.protocols.neighbourhood import Move, Neighbourhood
 from heurx.protocols.operators import Construction
 from heurx.protocols.rng import Rng
 from heurx.protocols.solution import Snapshot, Solution
 
-NEVER = 2**62
 # After a drop of this many times what is left, the running cost is mostly rounding error.
 _CANCELLATION = 1e6
 
@@ -22,7 +22,9 @@ class Run:
     solution: Solution
     rng: Rng
     best: Snapshot
+    candidate: Snapshot
     trace: Trace
+    checks: DeltaChecks
     between_chunks: Callable[[], None]
 
     iterations: int = state(0)
@@ -32,12 +34,14 @@ class Run:
     best_violation: float = state(math.inf)
     best_iteration: int = state(0)
     best_unsaved: bool = state(False)
+    candidate_objective: float = state(math.inf)
 
     evaluation_limit: int = state(NEVER)
     iteration_limit: int = state(NEVER)
     stall_limit: int = state(NEVER)
     target: float = state(-math.inf)
     next_review: int = state(0)
+    next_check: int = state(NEVER)
 
     ticks: int = state(0)
     pause_at: Volatile = state(NEVER)
@@ -87,6 +91,8 @@ class Run:
         if not self.spend():
             return math.inf
         delta = float(neighbourhood.delta(move))
+        if self.evaluations >= self.next_check:
+            return self.checks.check(self, neighbourhood, move, delta)
         return delta if delta < math.inf else math.inf
 
     def improves(self, delta: float) -> bool:
@@ -150,6 +156,13 @@ class Run:
         if self.best_unsaved:
             self._save_best()
 
+    def note_candidate(self) -> None:
+        """The solution is a trial that will be taken back. Keep it if it is a record, lest an error come."""
+        objective = self.solution.objective()
+        if self.solution.violation <= 0 and objective < self.candidate_objective:
+            self.candidate_objective = objective
+            self.candidate.save()
+
     def construct(self, construction: Construction, row: Array) -> None:
         """Make the first solution; there is one even if the time is already up."""
         self.evaluations += 1
@@ -157,7 +170,9 @@ class Run:
         self._load(row)
 
     def begin_with(self, row: Array) -> None:
+        """Take the user's start, which is left in `row` as the problem has repaired it."""
         self.evaluations += 1
+        self.solution.repair(row, self.rng)
         self._load(row)
 
     def store_best(self, row: Array) -> None:

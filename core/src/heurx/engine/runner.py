@@ -1,7 +1,6 @@
 """Takes the workers through the stages of a plan, and keeps the clock."""
 
 import itertools
-import threading
 import warnings
 from collections.abc import Sequence
 from functools import partial
@@ -10,10 +9,11 @@ from typing import Any
 import attrs
 
 from heurx.compiler import Array, overhead, python_parts
-from heurx.engine.pacing import Chunks, Pacer, ReplayPacer, alarm, interruptions
+from heurx.engine.pacing import Chunks, Pacer, ReplayPacer, alarm
 from heurx.engine.plan import USER, Stage
 from heurx.engine.progress import Observer, Progress
 from heurx.engine.scene import Scene
+from heurx.engine.signals import Signals
 from heurx.engine.team import Team, Teammate
 from heurx.engine.worker import Worker
 from heurx.errors import InputError, PythonSpeedWarning, Refusal
@@ -37,6 +37,14 @@ class RunSettings:
     recorded: Sequence[Sequence[Chunks]] | None = None
 
 
+@attrs.frozen
+class Start:
+    """The user's start once it is repaired, with its violation and its cost."""
+
+    row: Array
+    rank: tuple[float, float]
+
+
 class Runner:
     def __init__(
         self,
@@ -49,14 +57,16 @@ class Runner:
         self.instance, self.stages, self.settings, self.observer = instance, stages, settings, observer
         self._origin = overhead.clock() - spent
         self.workers = [
-            Worker(instance, settings.seed, index, self._pause) for index in range(settings.workers)
+            Worker(instance, settings.seed, index, self._pause, settings.check)
+            for index in range(settings.workers)
         ]
         self.scenes = [self._scenes_for(stage) for stage in stages]
         self.chunks: list[list[Chunks]] = []
-        self.constructed = self.searched = self._observed = spent
+        self.constructed = self.searched = self._observed = self._loaded = spent
         self.stop_reason = "interrupted"
         self._scene = self.scenes[0][0]
-        self._interrupted = threading.Event()
+        self.start: Start | None = None
+        self._signals: list[int] = []
 
     def seconds(self) -> float:
         return overhead.clock() - self._origin
@@ -82,11 +92,15 @@ class Runner:
         announce = partial(self._observe, "compiling")
         overhead.on_compile.append(announce)
         try:
-            with interruptions() as self._interrupted:
-                self._perform()
-        except KeyboardInterrupt:
-            self.stop_reason = "interrupted"
-            if not self.leader().has_solution():
+            with Signals() as signals:
+                self._signals = signals.received
+                self._perform(signals)
+                signals.raise_any_hangup()
+        except BaseException as error:
+            self.stop_reason = "interrupted" if isinstance(error, KeyboardInterrupt) else "error"
+            for worker in self.workers:
+                worker.take_candidate()
+            if type(error) is not KeyboardInterrupt or not self.leader().has_solution():
                 raise
         finally:
             overhead.on_compile.remove(announce)
@@ -105,20 +119,18 @@ class Runner:
     def _scenes_for(self, stage: Stage) -> list[Scene]:
         team, budget = Team(len(self.workers)), self.settings.budget.share(stage.share)
         return [
-            Scene(
-                self.instance, stage, w.run, budget, Teammate(team, w.index, team.size), self.settings.check
-            )
+            Scene(self.instance, stage, w.run, budget, Teammate(team, w.index, team.size))
             for w in self.workers
         ]
 
-    def _perform(self) -> None:
+    def _perform(self, signals: Signals) -> None:
         searches = self.build()
         for name in sorted({type(part).__name__ for stage in searches for part in python_parts(stage[0])}):
             warnings.warn(
                 f"{name} is not compiled, so it and its callers run in Python", PythonSpeedWarning, 1
             )
         shares = [*itertools.accumulate(stage.share for stage in self.stages[:-1]), 1.0]
-        with alarm([worker.run for worker in self.workers], self.settings.budget.time_limit):
+        with alarm([worker.run for worker in self.workers], self.settings.budget.time_limit, signals):
             for index, share in enumerate(shares):
                 self._perform_stage(index, searches[index], self.settings.budget.share(share))
                 reasons = [worker.stop_reason() for worker in self.workers]
@@ -143,16 +155,18 @@ class Runner:
 
     def _construct(self, scenes: list[Scene], until: Budget) -> None:
         jobs, start = [], self.settings.start
-        for worker, scene in zip(self.workers, scenes, strict=True):
-            run, row = worker.run, self.instance.encoding.row()
+        rows = [self.instance.encoding.row() if start is None else start.copy() for _ in scenes]
+        for worker, scene, row in zip(self.workers, scenes, rows, strict=True):
+            run = worker.run
             if start is None:
                 jobs.append(partial(run.construct, scene.part("construction"), row))
             else:
-                jobs.append(partial(run.begin_with, start))
+                jobs.append(partial(run.begin_with, row))
             worker.note_time(self.seconds(), always=True)
             # The search's schedule starts after construction, which the clock can only cut short.
             self._pace(worker, until, until.time_limit or 0.0)
         Team(len(jobs)).work(jobs)
+        self.start = None if start is None else Start(rows[0], self.workers[0].rank())
         self.constructed = self.seconds()
         for worker in self.workers:
             worker.note_time(self.constructed, always=True)
@@ -177,14 +191,18 @@ class Runner:
 
     def _pause(self, worker: Worker) -> None:
         seconds = self.seconds()
-        worker.pacer.pace(seconds, self._reason_to_stop())
+        # A function of the user's is called once more after the search, and that may take long.
+        last_call = (
+            (seconds - self._loaded) / max(1, worker.run.evaluations) * self.instance.assessing_evaluates
+        )
+        worker.pacer.pace(seconds + last_call, self._reason_to_stop())
         worker.note_time(seconds)
         if worker.index == 0 and seconds >= self._observed + _OBSERVE_EVERY:
             self._observed = seconds
             self._observe("searching")
 
     def _reason_to_stop(self) -> str | None:
-        if self._interrupted.is_set() or self._scene.team.failed:
+        if self._signals or self._scene.team.failed:
             return "interrupted"
         budget = self.settings.budget
         # Under a count, one worker's luck in reaching the target first must not change another's result.

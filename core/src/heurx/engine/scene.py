@@ -5,7 +5,6 @@ from typing import Any
 
 import attrs
 
-from heurx.engine.delta_checks import checked
 from heurx.engine.mix import mixed
 from heurx.engine.plan import Stage
 from heurx.engine.run import Run
@@ -23,14 +22,11 @@ class Scene:
     `budget` is this search's share, for the whole team of workers.
     """
 
-    def __init__(
-        self, instance: Any, stage: Stage, run: Run, budget: Budget, teammate: Teammate, check: bool
-    ) -> None:
+    def __init__(self, instance: Any, stage: Stage, run: Run, budget: Budget, teammate: Teammate) -> None:
         self.instance, self.stage, self.run, self.budget = instance, stage, run, budget
         self.solution: Any = run.solution
         self.rng, self.teammate, self.team = run.rng, teammate, teammate.team
         self.counters: dict[str, Callable[[], int]] = {}
-        self._check = check
         self._parts: dict[str, Any] = {}
         self._resolved: dict[int, dict[str, Any]] = {}
         self._on_begin: list[Callable[[], None]] = []
@@ -96,13 +92,12 @@ class Scene:
             self.part("penalty")
         if role not in self.stage.neighbourhood_roles:
             return parts[0]
-        for index, (choice, part) in enumerate(zip(choices, parts, strict=True)):
+        for choice, part in zip(choices, parts, strict=True):
             if not isinstance(part, Neighbourhood):
                 raise ContractError(
                     f"the {role} {choice.name!r} built a {type(part).__name__}",
                     "make that class a subclass of heurx.Neighbourhood",
                 )
-            if self._check:
-                parts[index] = checked(part, choice.name, self.solution, self.instance.precision)
+            vars(part)["chosen_as"] = choice.name
         moves = mixed(parts, [choice.weight for choice in choices])
         return self.part("penalty").watch(moves) if isinstance(self.solution, Constrained) else moves

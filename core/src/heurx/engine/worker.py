@@ -6,8 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from heurx.compiler import Array
+from heurx.engine.delta_checks import NEVER, delta_checks
 from heurx.engine.pacing import Chunks, Pacer
-from heurx.engine.run import NEVER, Run
+from heurx.engine.run import Run
 from heurx.engine.trace import new_trace, timed_rows
 from heurx.protocols.budget import Budget
 from heurx.protocols.problem import Instance
@@ -19,12 +20,21 @@ _TIMING_SPACING = 1.01
 
 class Worker:
     def __init__(
-        self, instance: Instance, seed: int, index: int, on_pause: Callable[["Worker"], None]
+        self,
+        instance: Instance,
+        seed: int,
+        index: int,
+        on_pause: Callable[["Worker"], None],
+        check: bool = False,
     ) -> None:
         self.instance, self.index = instance, index
         solution = instance.solution()
+        snapshots, checks = (
+            (solution.snapshot(), solution.snapshot()),
+            delta_checks(instance, solution, check),
+        )
         self.run = Run(
-            solution, rng_for(seed, index), solution.snapshot(), new_trace(), lambda: on_pause(self)
+            solution, rng_for(seed, index), *snapshots, new_trace(), checks, lambda: on_pause(self)
         )
         self.pacer = Pacer(self.run, Chunks(), 0.0, None)
         self.timings: list[tuple[int, float]] = []
@@ -39,6 +49,7 @@ class Worker:
         run.stall_limit, run.next_review = until.max_stall or NEVER, 0
         if until.target is not None:
             run.target = -until.target if self.instance.maximize else until.target
+        run.next_check = run.checks.tried = 0
         run.first_evaluation, run.first_iteration = run.evaluations, run.iterations
         run.best_iteration, run.time_share = run.iterations, 0.0
         run.share_per_evaluation = 1 / max(1, run.evaluation_limit - run.evaluations)
@@ -59,6 +70,13 @@ class Worker:
 
     def on_target(self) -> bool:
         return self.run.best_violation <= 0 and self.run.best_objective <= self.run.target
+
+    def take_candidate(self) -> None:
+        """After an error, make the best trial the best solution, if the search had not got to it yet."""
+        run, row = self.run, self.instance.encoding.row()
+        if run.candidate_objective < math.inf and self.rank() > (0, run.candidate_objective):
+            run.candidate.store(row)
+            run.adopt(row, run.candidate.cost)
 
     def best_row(self) -> Array:
         row = self.instance.encoding.row()

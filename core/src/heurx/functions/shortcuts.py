@@ -2,11 +2,11 @@
 
 import math
 
-from heurx.compiler import compiled
+from heurx.compiler import compiled, in_python
 from heurx.encodings.evaluated import Evaluated
 from heurx.functions.calls import Delta
 from heurx.functions.solutions import MeasuredWithViolation
-from heurx.protocols.neighbourhood import Move
+from heurx.protocols.neighbourhood import Move, wrong_delta
 
 
 @compiled
@@ -29,6 +29,16 @@ class Shortcut(Evaluated):
             self.inner.apply(move)
         else:
             self.apply_in_full(move)
+
+    @in_python
+    def has_delta(self, move: Move) -> bool:
+        return True
+
+    @in_python
+    def blame(self, move: Move, reported: float, old: float, new: float) -> None:
+        raise wrong_delta(
+            self, self.function.name, move, *(self.sign * cost for cost in (reported, old, new))
+        )
 
     def _penalty_change(self, move: Move) -> float:
         return 0.0

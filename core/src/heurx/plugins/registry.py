@@ -63,6 +63,10 @@ class Registry:
             if plugin.error is None:
                 with _isolated(plugin):
                     self._register(plugin)
+                if plugin.error and self.manager.is_registered(plugin.module):
+                    self.manager.unregister(plugin.module)
+        for name, caller in vars(self.manager.hook).items():
+            self._apply_wrappers(name, caller)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Modules cannot be pickled, so a process that is sent a composition loads the plugins itself."""
@@ -116,7 +120,7 @@ class Registry:
         with _isolated(plugin):
             self._require_compatible(about.get_all("Requires-Dist", []) if about else [])
             plugin.module = entry_point.load()
-            for module in getattr(plugin.module, "heurx_hookspecs", list)():
+            for module in getattr(plugin.module, "heurx_hookspecs", list)() or ():
                 self.manager.add_hookspecs(module)
 
     def _require_compatible(self, requirements: list[str]) -> None:
@@ -132,20 +136,34 @@ class Registry:
                 raise PluginError(f"{name} is not marked @hookimpl")
         offered = {}
         for caller in self.manager.get_hookcallers(plugin.module) or []:
-            (own,) = (impl for impl in caller.get_hookimpls() if impl.plugin is plugin.module)
+            own = [impl for impl in caller.get_hookimpls() if impl.plugin is plugin.module]
             if caller.has_spec():
-                offered[caller.name] = list(own.function())  # type: ignore[call-overload]
-            elif not own.optionalhook:
+                plain = [impl.function for impl in own if not _is_wrapper(impl)]
+                offered[caller.name] = [item for function in plain for item in function() or ()]  # type: ignore[attr-defined]
+            elif not all(impl.optionalhook for impl in own):
                 known = [name for name, hook in vars(self.manager.hook).items() if hook.has_spec()]
                 raise PluginError(f"there is no hook {caller.name!r}: {suggest(caller.name, known)}")
         offered.pop("heurx_hookspecs", None)
         for hook, items in offered.items():
-            expected = Role if hook == "heurx_roles" else Entry
-            if not all(isinstance(item, expected) for item in items):
-                raise PluginError(f"{hook} must return a list of heurx.plugins.{expected.__name__}")
+            _require_entries(hook, items)
         self.roles |= {role.name: role for role in offered.pop("heurx_roles", [])}
         for hook, items in offered.items():
             self.hooks[hook] += [Registered(entry, plugin) for entry in items]
+
+    def _apply_wrappers(self, hook: str, caller: pluggy.HookCaller) -> None:
+        """Wrappers see what all plugins offer, and may change it. What they add is their plugin's."""
+        wrapping = [impl.plugin for impl in caller.get_hookimpls() if _is_wrapper(impl)]
+        if not (wrapping and caller.has_spec()) or hook == "heurx_hookspecs":
+            return
+        wrapper = next(plugin for plugin in self.plugins if plugin.module is wrapping[-1])
+        with _isolated(wrapper):
+            items = [item for offered in reversed(caller()) for item in offered]
+            _require_entries(hook, items)
+            if hook == "heurx_roles":
+                self.roles = {role.name: role for role in items}
+            else:
+                owners = {found.entry: found.plugin for found in self.entries(hook)}
+                self.hooks[hook] = [Registered(entry, owners.get(entry, wrapper)) for entry in items]
 
     def missing(self, name: str, known: Sequence[str], label: str) -> Exception:
         """The error for a name that is not registered: a plugin is broken or absent, or it is misspelt."""
@@ -178,6 +196,16 @@ def _isolated(plugin: Plugin) -> Iterator[None]:
         yield
     except (Exception, SystemExit) as error:
         plugin.error = _reason(error)
+
+
+def _is_wrapper(impl: pluggy.HookImpl) -> bool:
+    return impl.wrapper or impl.hookwrapper
+
+
+def _require_entries(hook: str, items: list[Any]) -> None:
+    expected = Role if hook == "heurx_roles" else Entry
+    if not all(isinstance(item, expected) for item in items):
+        raise PluginError(f"{hook} must return a list of heurx.plugins.{expected.__name__}")
 
 
 def _reason(error: BaseException) -> str:

@@ -3,6 +3,7 @@
 from typing import Any, TypeAlias
 
 from heurx.compiler import Array, compiled, in_python
+from heurx.errors import ContractError
 from heurx.protocols.rng import Rng
 
 Move: TypeAlias = Any
@@ -70,3 +71,24 @@ class Neighbourhood:
     def offers(self, ability: str) -> bool:
         """Whether the neighbourhood has its own version of the method called `ability`."""
         return getattr(type(self), ability, None) is not getattr(Neighbourhood, ability, None)
+
+    @in_python
+    def has_delta(self, move: Move) -> bool:
+        """False if this move is priced by evaluating the whole solution, which leaves nothing to check."""
+        return True
+
+    @in_python
+    def blame(self, move: Move, reported: float, old: float, new: float) -> None:
+        """Raise the error for a delta that a check has found wrong."""
+        raise wrong_delta(self, f"{type(self).__name__}.delta", move, reported, old, new)
+
+
+def wrong_delta(
+    part: object, code: str, move: Move, reported: float, old: float, new: float
+) -> ContractError:
+    name = vars(part).get("chosen_as", "a neighbourhood")
+    return ContractError(
+        f"{name}: {code} reported {reported:.12g} for the move {move}, "
+        f"but the cost went from {old:.12g} to {new:.12g}, a delta of {new - old:.12g}",
+        f"make {code} return the cost after the move minus the cost before, and keep any caches up to date",
+    )

@@ -50,7 +50,9 @@ class Solution:
 
     def tolerance(self) -> float:
         """A delta nearer to zero than this is rounding, and no improvement."""
-        return _ROUNDING * abs(self.cost) if abs(self.cost) < math.inf else 0.0
+        # Whole numbers add up exactly, so a change of 1 counts however large the cost is.
+        most = 0.5 if abs(self.cost) <= 2.0**53 else math.inf
+        return min(_ROUNDING * abs(self.cost), most) if abs(self.cost) < math.inf else 0.0
 
     @in_python
     def snapshot(self) -> "Snapshot":

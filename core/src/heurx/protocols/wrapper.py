@@ -52,3 +52,14 @@ class Wrapper(Neighbourhood):
     @in_python
     def offers(self, ability: str) -> bool:
         return self.inner.offers(ability)
+
+    @in_python
+    def has_delta(self, move: Move) -> bool:
+        return self.inner.has_delta(move)
+
+    @in_python
+    def blame(self, move: Move, reported: float, old: float, new: float) -> None:
+        """A wrapper that the user chose answers for itself; one that heurx put on passes the blame inward."""
+        if "chosen_as" in vars(self):
+            Neighbourhood.blame(self, move, reported, old, new)
+        self.inner.blame(move, reported, old, new)
