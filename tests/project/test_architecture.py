@@ -25,6 +25,7 @@ PUBLIC_MODULES = {
 }
 # Only these extend another plugin.
 EXTENDS = {
+    "course": {"heurx_study", "heurx_stats"},
     "dask": {"heurx_study"},
     "report": {"heurx_study", "heurx_stats"},
     "study": {"heurx_stats"},

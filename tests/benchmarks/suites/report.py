@@ -36,8 +36,7 @@ def enlarged(study, folder, copies):
     )
     outcomes = [success(setup, study.result(run)) for setup, run in enumerate(runs)]
     for seed in range(copies):
-        for outcome in outcomes:
-            writer.add_run(attrs.evolve(outcome, seed=seed))
+        writer.add_runs(attrs.evolve(outcome, seed=seed) for outcome in outcomes)
     writer.close()
     return folder
 

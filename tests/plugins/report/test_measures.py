@@ -75,10 +75,10 @@ def test_time_to_target_counts_failures_as_never(store, run, outline):
         "lost",
     ]
     page = outline(store(lambda i, v, s: outcomes[s], ["p"], ["a"], 3), target_gap=5)
-    courses = page.experiment.courses
-    assert courses.to_target["seconds"].tolist() == [2, np.inf, np.inf]
-    assert courses.to_target["evaluations"].tolist() == [11, np.inf, np.inf]
-    assert courses.expected("seconds").tolist() == [[2 + 6]]
+    curves = page.experiment.curves
+    assert curves.to_target["seconds"].tolist() == [2, np.inf, np.inf]
+    assert curves.to_target["evaluations"].tolist() == [11, np.inf, np.inf]
+    assert curves.expected("seconds").tolist() == [[2 + 6]]
     assert list(page.row("Reaching the target", "a").values())[1:] == ["33%", "100%", "∞", "∞"]
 
 
@@ -99,7 +99,7 @@ def test_bands_are_the_quartiles_of_the_best_so_far(store, run, outline, seed):
         ]
         return min(found, default=np.inf) - 100
 
-    band = page.experiment.courses.bands["seconds"][0]
+    band = page.experiment.curves.bands["seconds"][0]
     for moment, *quartiles in zip(band.moments, band.low, band.median, band.high, strict=True):
         expected = sorted(gap_at(each, moment * (1 + 1e-12)) for each in runs)[2:7:2]
         assert np.nan_to_num(quartiles, nan=np.inf).tolist() == pytest.approx(expected)

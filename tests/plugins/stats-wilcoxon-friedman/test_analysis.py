@@ -175,3 +175,23 @@ def test_another_plugins_test_decides(ladder, monkeypatch):
         hs.compare(wide([1, 2], [1, 2]), post_hoc="t")
     with pytest.raises(InputError, match="did you mean 'nemenyi'"):
         hs.compare(wide(*ladder), post_hoc="nemeny")
+
+
+@pytest.mark.parametrize(
+    ("evaluations", "seconds", "ending"),
+    [
+        (1000, 35.0, "level, but for equal evaluations a took 35.0 times as long as b."),
+        (1000, 0.1, "level, but for equal evaluations b took 10.0 times as long as a."),
+        (1000, 1.5, "level."),
+        (9000, 9.0, "level."),
+    ],
+)
+def test_the_winner_is_named_with_the_time_that_equal_evaluations_took(evaluations, seconds, ending):
+    table = {
+        "instance": [f"i{number // 2}" for number in range(16)],
+        "algorithm": ["a", "b"] * 8,
+        "objective": [1, 2] * 8,
+        "evaluations": [evaluations, 1000] * 8,
+        "seconds": [seconds, 1.0] * 8,
+    }
+    assert hs.compare(table).verdict[0] == f"a is better than b on these 8 instances, at the 0.05 {ending}"

@@ -3,15 +3,11 @@ import re
 import tomllib
 from collections import Counter
 
-import attrs
 import numpy as np
 import pytest
 
 import heurx
-from heurx_study import Study, cycles, run_course, tune
-from heurx_study.course.scaling import ScalingPlanner
-from heurx_study.course.syllabus import syllabus
-from heurx_study.design.reading import read_design
+from heurx_study import Study, cycles, tune
 from study_support import outcomes, saved, toy_study
 
 INSTANCES = ["random:{10,14,18,22,26},seed={1..2}"]
@@ -100,48 +96,26 @@ def test_a_tuning_is_checked_before_it_starts(tmp_path, changes, message):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize(
-    ("problem", "instances"), [("tsp", "uniform:{7..9}"), ("knapsack", "uncorrelated:{8..10}")]
-)
-def test_the_course_protocol_answers_its_questions_with_textbook_parts(tmp_path, problem, instances):
-    with run_course(problem, tmp_path, [instances], seeds=1, effort=0.01, workers=1) as study:
-        assert {run.status for run in study.runs(None)} == {"done"}
-        studied = Counter(study.variants[run.variant].algorithm for run in study.runs("tuning"))
-        assert studied == {"sa": 3 * 3 * 2, "tabu": 2 * 5, "ga": 4 * 4}
-        stages = {run.variant: study.result(run).composition["stages"][0] for run in study.runs()}
-        findings = {finding.title: finding for finding in study.findings}
-        means = {name: np.mean([r.seconds for r in study.runs() if r.variant == name]) for name in stages}
-    starts = {name: stage["construction"][0]["name"] for name, stage in stages.items()}
-    assert starts == {name: "grasp" if "grasp" in name else "random" for name in stages}
-    assert len(stages) == 7
-    assert stages["tabu"]["search"][0]["options"]["extras"] is False
-    assert (stages["ga"]["crossover"][0]["name"], stages["ga"]["local-search"]) == ("one-point", [])
-    assert len(findings["Annealing"].curves) == 3
-    assert len(findings["Levels"].rows) == 3
-    assert "per child" in " ".join(findings["Levels"].sentences)
-    assert f"{min(means.values()):.3g} s a run" in findings["Which method is best"].sentences[1]
-
-
-def course_planner(instances):
-    return ScalingPlanner(read_design(syllabus("tsp", instances, 1)), [], effort=1)
-
-
-def test_the_course_finds_its_levels_where_no_move_is_uphill(tmp_path):
-    (tmp_path / "flat.csv").write_text("x,y\n" + "1,1\n" * 9)
-    levels = course_planner([tmp_path / "flat.csv", "uniform:9"]).finding()
-    assert all(float(final) > 0 for _, _, _, final, _ in levels.rows) and len(levels.rows) == 2
-
-
-def test_the_course_takes_no_levels_from_an_interrupted_calibration(monkeypatch):
-    run = heurx.Composition.run
-    monkeypatch.setattr(
-        heurx.Composition, "run", lambda *a, **k: attrs.evolve(run(*a, **k), stop_reason="interrupted")
-    )
-    with pytest.raises(KeyboardInterrupt):
-        course_planner(["uniform:8", "uniform:9"])
-
-
 def test_a_walk_cycles_if_it_keeps_to_few_costs():
     best = np.full(200, 1.0)
     assert cycles({"current": np.tile([1.0, 2, 3, 2], 50), "best": best})
     assert not cycles({"current": np.random.default_rng(0).uniform(1, 9, 200), "best": best})
+
+
+def test_a_preset_is_a_factor_that_tuning_keeps_and_a_study_says_what_ran(tmp_path, cli):
+    algorithms = {"sa": {"preset": ["textbook", "default"]}}
+    study = poor(algorithms=algorithms, problem="tsp", instances=["uniform:{9..11}"], seeds=1)
+    cli("study", "run", saved(study, tmp_path / "s.toml"), "--output", tmp_path, "--workers", 1)
+    with Study(tmp_path) as done:
+        made = {run.variant: done.result(run).composition for run in done.runs()}
+    assert [each["preset"] for each in made.values()] == ["textbook", "default"]
+    for printed in cli("study", "status", tmp_path).stdout, cli("study", "export", tmp_path).stdout:
+        assert all(each["method"] in printed for each in made.values())
+    study |= {
+        "algorithms": {"sa": {"preset": "textbook"}},
+        "tuning": {"trials": 3, "fixed": ["neighbourhood"]},
+    }
+    tuned = tune(study, tmp_path / "tuned", workers=1)
+    with Study(tmp_path / "tuned") as done:
+        assert {done.result(run).composition["preset"] for run in done.runs(None)} == {"textbook"}
+    assert tomllib.loads(tuned.file.read_text())["preset"] == "textbook"

@@ -12,6 +12,8 @@ import attrs
 import click
 
 from heurx import files
+from heurx.cli.display import Show as Show
+from heurx.cli.display import progress_display as progress_display
 from heurx.errors import InputError, PluginError
 from heurx.files.reading import at_home
 from heurx.plugins import installed
@@ -23,10 +25,15 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def number(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.0f}" if value.is_integer() and abs(value) < 1e16 else f"{value:.10g}"
-    return str(value)
+def number(value: Any, digits: int = 10, separator: str = "") -> str:
+    """So many significant digits, but all that stand before the point. A missing value is a dash."""
+    if value is None or value != value:
+        return "-"
+    if not isinstance(value, float):
+        return format(value, separator)
+    return format(
+        value, f"z{separator}" + (".0f" if 10 ** (digits - 1) <= abs(value) < 1e16 else f".{digits}g")
+    )
 
 
 def percent(gap: float) -> str:
@@ -81,14 +88,14 @@ class Outputs:
         self, run: Callable[["Observer | None"], "Result"], composition: "Composition | None"
     ) -> None:
         """Run, and deliver the result; also the best so far, if an error ends the run."""
-        from heurx.cli.progress import progress_display
+        from heurx.cli.progress import Reporter
 
         result, failed = None, True
         display = contextlib.nullcontext() if self.quiet else progress_display()
         try:
-            with _terminating_as_ctrl_c(), display as show:
+            with terminating_as_ctrl_c(), display as show:
                 try:
-                    result, failed = run(show), False
+                    result, failed = run(Reporter(show) if show else None), False
                 except BaseException as error:
                     if result := vars(error).pop("heurx_result", None):
                         error.__notes__.pop()
@@ -123,7 +130,7 @@ class Outputs:
 
 
 @contextlib.contextmanager
-def _terminating_as_ctrl_c() -> Iterator[None]:
+def terminating_as_ctrl_c() -> Iterator[None]:
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield

@@ -11,6 +11,7 @@ _FOLDERS = {
     "ils": ["ils"],
     "stats-wilcoxon-friedman": ["compare"],
     "study": ["study", "tune"],
+    "course": ["course"],
     "dask": ["dask"],
     "report": ["report"],
 }

@@ -4,17 +4,15 @@ import math
 import re
 from collections.abc import Iterable
 
+from heurx.cli.output import number as plain_number
+from heurx.cli.output import printable
+
 _ROLE, _OPTION = re.compile(r"(?<=[\[ ])[\w-]+\.(?=[\w.-]+=)"), re.compile(r"(?<=[\[ ])[\w.-]+=")
 _PREFIXES = ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"))
 
 
 def number(value: float | None, digits: int = 3) -> str:
-    """All digits before the point are kept. A value that does not exist is a dash."""
-    if value is None or math.isnan(value):
-        return "-"
-    if math.isinf(value):
-        return "∞" if value > 0 else "-∞"
-    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e16 else f"{value:z,.{digits}g}"
+    return plain_number(value, digits, ",").replace("inf", "∞")
 
 
 def objective(value: float | None) -> str:
@@ -49,11 +47,6 @@ def listing(names: Iterable[str], most: int = 6) -> str:
     if len(items) > most + 1:
         others, last = items[:most], f"{len(items) - most:,} more"
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def printable(text: str) -> str:
-    """Control characters are written as escapes, since neither SVG nor HTML may hold them."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def label(name: str, width: int = 44) -> str:

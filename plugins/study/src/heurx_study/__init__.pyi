@@ -1,4 +1,7 @@
-from .course.protocol import run_course as run_course
+from .cli.common import execution_options as execution_options
+from .cli.progress import shown_launch as shown_launch
+from .design.model import Design as Design
+from .design.reading import read_design as read_design
 from .execution.code import installed_code as installed_code
 from .execution.code import require_same_code as require_same_code
 from .execution.jobs import Executor as Executor
@@ -6,9 +9,13 @@ from .execution.jobs import Job as Job
 from .execution.jobs import Resources as Resources
 from .execution.jobs import WorkerError as WorkerError
 from .execution.runners import Runners as Runners
+from .running.campaign import Campaign as Campaign
+from .running.campaign import Observer as Observer
 from .running.campaign import Tally as Tally
+from .running.planner import Planner as Planner
 from .running.study import Count as Count
 from .running.study import count_runs as count_runs
+from .running.study import run_course as run_course
 from .running.study import run_study as run_study
 from .store.cycling import cycles as cycles
 from .store.database import StoreError as StoreError
@@ -23,6 +30,11 @@ from .store.records import Launch as Launch
 from .store.records import RunRecord as RunRecord
 from .store.records import Variant as Variant
 from .store.tables import columns as columns
+from .tuning.choice import best_of_grid as best_of_grid
+from .tuning.judging import compared as compared
 from .tuning.procedure import Tuned as Tuned
 from .tuning.procedure import Winner as Winner
 from .tuning.procedure import tune as tune
+from .tuning.scores import ReferenceValues as ReferenceValues
+from .tuning.scores import in_percent as in_percent
+from .tuning.split import split as split

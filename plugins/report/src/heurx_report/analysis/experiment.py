@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from heurx.errors import InputError, suggest
-from heurx_report.analysis.courses import Courses, targets_of
+from heurx_report.analysis.curves import Curves, targets_of
 from heurx_report.analysis.judgement import highlights, judge
 from heurx_report.analysis.runs import Runs
 from heurx_report.analysis.trace import Trace, trace_of
@@ -35,12 +35,12 @@ class Experiment:
         self.targets = targets_of(self.runs, settings.target_gap)
 
     @cached_property
-    def courses(self) -> Courses:
-        return Courses(self.runs, self.study, self.targets, self.shown)
+    def curves(self) -> Curves:
+        return Curves(self.runs, self.study, self.targets, self.shown)
 
     @cached_property
-    def tuning_courses(self) -> Courses:
-        return Courses(self.tuning, self.study, self.tuning.best_found)
+    def tuning_curves(self) -> Curves:
+        return Curves(self.tuning, self.study, self.tuning.best_found)
 
     @cached_property
     def baseline(self) -> int:

@@ -11,7 +11,7 @@ from heurx_report.analysis.runs import Runs
 from heurx_report.wording import listing
 from heurx_stats import Comparison, compare
 
-_FIELDS = ("instance", "seed", "objective", "feasible")
+_FIELDS = ("instance", "seed", "objective", "feasible", "seconds", "evaluations")
 
 
 @attrs.frozen

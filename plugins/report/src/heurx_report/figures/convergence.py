@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from heurx_report.analysis.courses import Band
+from heurx_report.analysis.curves import Band
 from heurx_report.figures.scales import scale_gaps, write_ticks
 from heurx_report.figures.style import PALE, colour_of, legend, panels
 from heurx_report.wording import count, duration, label

@@ -18,11 +18,11 @@ _MOST_INSTANCES = 40
 
 def effect_figure(effect: Effect, measure: str, instance: str, traces: Sequence[Trace]) -> Figure:
     """`traces` has a run on `instance` for each level."""
-    figure, (gaps, courses) = panels(2, 2, 2.7)
+    figure, (gaps, curves) = panels(2, 2, 2.7)
     _draw_gaps(gaps, effect)
     gaps.set(title=label(effect.algorithm), xlabel=label(effect.factor), ylabel=measure)
-    draw_curves(courses, effect.levels, traces)
-    courses.set_title(f"One run each on {label(instance, 30)}")
+    draw_curves(curves, effect.levels, traces)
+    curves.set_title(f"One run each on {label(instance, 30)}")
     return figure
 
 

@@ -6,8 +6,8 @@ from functools import cache
 
 import jinja2
 
+from heurx.cli.output import printable
 from heurx_report.page.blocks import MOST_ROWS, Block
-from heurx_report.wording import printable
 
 
 def page(title: str, sections: Mapping[str, Sequence[Block]], svgs: Mapping[str, bytes]) -> str:

@@ -26,7 +26,7 @@ class Comparison:
     """`ranking` is by mean rank, best first. `dominant` leads on all four summary measures.
 
     Three or more algorithms have `friedman`, or on a single instance `kruskal_wallis`. `notes` names all
-    that was assumed or left out.
+    that was assumed or left out. `unequal_times` has mean times, if equal evaluations took very unequal ones.
     """
 
     settings: Settings
@@ -40,6 +40,7 @@ class Comparison:
     pairs: tuple[Pair, ...]
     anova: dict[str, Anova]
     regression: dict[str, Regression]
+    unequal_times: dict[str, float]
     notes: list[str]
 
     @property

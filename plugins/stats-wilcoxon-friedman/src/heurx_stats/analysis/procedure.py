@@ -4,6 +4,7 @@ import numpy as np
 
 from heurx.options import configure
 from heurx_stats.analysis.comparison import Comparison
+from heurx_stats.analysis.effort import unequal_times
 from heurx_stats.analysis.factors import factor_effect, time_growth
 from heurx_stats.analysis.pairs import judge_pairs
 from heurx_stats.analysis.summary import dominant, summarise
@@ -41,6 +42,7 @@ def compare(data: object, settings: Settings | None = None, **options: object) -
         pairs=pairs,
         anova={name: factor_effect(name, runs, scores, notes) for name in settings.factor},
         regression=time_growth(runs, settings) if settings.regress or settings.time or settings.size else {},
+        unequal_times=unequal_times(runs),
         notes=notes,
     )
 

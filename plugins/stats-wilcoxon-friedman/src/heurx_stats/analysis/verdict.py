@@ -32,7 +32,7 @@ def adjustment_of(comparison: "Comparison") -> str:
 
 def _headline(c: "Comparison") -> Iterator[str]:
     where = "on this one instance" if c.scores.samples else f"on these {len(c.scores.instances):,} instances"
-    level = f"at the {c.settings.alpha:g} level"
+    level = f"at the {c.settings.alpha:g} level{_time_taken(c)}"
     if c.winner:
         others = listing(name for name in c.ranking if name != c.winner)
         yield f"{c.winner} is better than {others} {where}, {level}."
@@ -41,6 +41,18 @@ def _headline(c: "Comparison") -> Iterator[str]:
     else:
         yield f"No algorithm is shown to be better than another {where}, {level}."
         yield "That does not show that they are equally good."
+
+
+def _time_taken(c: "Comparison") -> str:
+    """Equal evaluations are no equal effort if one algorithm's take far longer."""
+    if not (times := c.unequal_times):
+        return ""
+    slow, quick = max(times, key=times.__getitem__), min(times, key=times.__getitem__)
+    if c.winner in times and times[c.winner] >= 2 * times[quick]:
+        slow = c.winner
+    return (
+        f", but for equal evaluations {slow} took {times[slow] / times[quick]:,.1f} times as long as {quick}"
+    )
 
 
 def _overall(c: "Comparison") -> Iterator[str]:

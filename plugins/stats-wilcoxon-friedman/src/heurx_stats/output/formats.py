@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 import attrs
 from rich.cells import cell_len
 
+from heurx.cli.output import printable
 from heurx.errors import InputError, suggest
 from heurx_stats.analysis.comparison import Comparison
 from heurx_stats.output.result_tables import tables
@@ -15,7 +16,6 @@ from heurx_stats.output.text_table import TextTable
 from heurx_stats.output.working import working
 
 _WIDTH = 100
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#@{}^]|:(?=\S)|(?<=www)\.")
 _LIST_MARK = re.compile(r"^(\d*)([-+=.)])")
 _LATEX = str.maketrans(
@@ -47,11 +47,6 @@ def render(comparison: Comparison, form: str = "text", *, explain: bool = False)
     return "\n".join(_WRITERS[form](sentences, [*tables(comparison), *steps])) + "\n"
 
 
-def _printable(text: str) -> str:
-    """Without line breaks and terminal escapes."""
-    return _CONTROL.sub(" ", text)
-
-
 def _grid(table: TextTable, escape: Callable[[str], str]) -> list[list[str]]:
     """The header and the rows, escaped and padded: names to the left, figures to the right."""
     rows = [[escape(cell) for cell in row] for row in (table.header, *table.rows)]
@@ -65,18 +60,18 @@ def _grid(table: TextTable, escape: Callable[[str], str]) -> list[list[str]]:
 def _text(sentences: Sequence[str], all_tables: Sequence[TextTable]) -> Iterator[str]:
     def wrapped(line: str) -> str:
         return textwrap.fill(
-            _printable(line), _WIDTH, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+            printable(line), _WIDTH, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
         )
 
     yield from map(wrapped, sentences)
     for table in all_tables:
-        header, *rows = ("  ".join(row) for row in _grid(table, _printable))
-        yield from ("", _printable(table.title), header, "-" * cell_len(header), *rows)
+        header, *rows = ("  ".join(row) for row in _grid(table, printable))
+        yield from ("", printable(table.title), header, "-" * cell_len(header), *rows)
         yield from map(wrapped, table.notes)
 
 
 def _in_markdown(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", _printable(text))
+    return _MARKDOWN.sub(r"\\\g<0>", printable(text))
 
 
 def _markdown(sentences: Sequence[str], all_tables: Sequence[TextTable]) -> Iterator[str]:
@@ -96,7 +91,7 @@ def _markdown(sentences: Sequence[str], all_tables: Sequence[TextTable]) -> Iter
 
 def _in_latex(text: str) -> str:
     # Empty groups keep TeX from joining hyphens or quotes into one glyph.
-    return re.sub(r"([-',])(?=\1)", r"\1{}", _printable(text).translate(_LATEX))
+    return re.sub(r"([-',])(?=\1)", r"\1{}", printable(text).translate(_LATEX))
 
 
 def _latex(sentences: Sequence[str], all_tables: Sequence[TextTable]) -> Iterator[str]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from heurx.cli.output import number
 from heurx_stats.analysis.comparison import Comparison
 from heurx_stats.analysis.pairs import Pair
 from heurx_stats.analysis.verdict import adjustment_of
 from heurx_stats.methods.significance import joint_level
-from heurx_stats.output.text_table import TextTable, number, p_value, rank
+from heurx_stats.output.text_table import TextTable, fixed, p_value, rank
 
 
 def tables(comparison: Comparison) -> list[TextTable]:
@@ -35,11 +36,11 @@ def _summary(c: Comparison) -> Iterator[TextTable]:
         [
             name,
             str(each.best_or_tied),
-            number(each.mean_gap_percent, ".2f"),
-            number(each.mean_rank, ".2f"),
-            number(each.worst_ratio, ".4f" if close else ".2f"),
-            number(each.expected_utility, ".2f"),
-            number(each.mean_objective, ".8g"),
+            fixed(each.mean_gap_percent, 2),
+            fixed(each.mean_rank, 2),
+            fixed(each.worst_ratio, 4 if close else 2),
+            fixed(each.expected_utility, 2),
+            number(each.mean_objective, 8),
             str(each.runs),
         ]
         for name, each in c.summary.items()
@@ -57,20 +58,20 @@ def _summary(c: Comparison) -> Iterator[TextTable]:
 
 def _overall(c: Comparison) -> Iterator[TextTable]:
     if test := c.kruskal_wallis:
-        row = [number(test.h, ".3f"), str(test.degrees), p_value(test.p_value)]
+        row = [fixed(test.h, 3), str(test.degrees), p_value(test.p_value)]
         yield TextTable("Kruskal-Wallis test", ["H", "Degrees of freedom", "p"], [row])
     if f := c.friedman:
         both, one = f"{f.degrees[0]}, {f.degrees[1]}", str(f.degrees[0])
         rows = [
-            ["F", number(f.f, ".3f"), both, p_value(f.p_f)],
-            ["Chi-square", number(f.chi2, ".3f"), one, p_value(f.p_chi2)],
+            ["F", fixed(f.f, 3), both, p_value(f.p_f)],
+            ["Chi-square", fixed(f.chi2, 3), one, p_value(f.p_chi2)],
         ]
         if f.chi2 != f.chi2_uncorrected:
             rows += [
-                ["F, ties ignored", number(f.f_uncorrected, ".3f"), both, p_value(f.p_f_uncorrected)],
+                ["F, ties ignored", fixed(f.f_uncorrected, 3), both, p_value(f.p_f_uncorrected)],
                 [
                     "Chi-square, ties ignored",
-                    number(f.chi2_uncorrected, ".3f"),
+                    fixed(f.chi2_uncorrected, 3),
                     one,
                     p_value(f.p_chi2_uncorrected),
                 ],
@@ -93,10 +94,10 @@ def _decisions(c: Comparison) -> Iterator[TextTable]:
             pair.better or "-",
             p_value(pair.p_value),
             p_value(pair.p_adjusted),
-            number(pair.effect.estimate, ".4g"),
+            number(pair.effect.estimate, 4),
             "-"
             if pair.effect.low is None
-            else f"{number(pair.effect.low, '.4g')} to {number(pair.effect.high, '.4g')}",
+            else f"{number(pair.effect.low, 4)} to {number(pair.effect.high, 4)}",
         ]
         for pair in c.pairs
     ]
@@ -123,9 +124,9 @@ def _signed_ranks(c: Comparison) -> Iterator[TextTable]:
             label(pair),
             str(test.n),
             rank(test.w),
-            number(test.critical_w, ".2f"),
+            fixed(test.critical_w, 2),
             p_value(test.p_value),
-            number(test.critical_w_one_sided, ".2f"),
+            fixed(test.critical_w_one_sided, 2),
             p_value(min(test.p_less, test.p_greater)),
             test.method,
         ]
@@ -173,12 +174,12 @@ def _rank_sums(c: Comparison) -> Iterator[TextTable]:
 def _anovas(c: Comparison) -> Iterator[TextTable]:
     for name, anova in c.anova.items():
         note = (
-            f"F{anova.degrees} = {number(anova.f, '.3f')}, p = {p_value(anova.p_value)}"
+            f"F{anova.degrees} = {fixed(anova.f, 3)}, p = {p_value(anova.p_value)}"
             f"{', with instances as blocks' if anova.blocked else ''}. Sums of squares: factor "
             f"{anova.factor_squares:.6g}, error {anova.residual_squares:.6g}. It assumes normal errors."
         )
         header = ["Level", "Mean gap %" if c.scores.reference else "Mean"]
-        rows = [[level, number(mean)] for level, mean in anova.means.items()]
+        rows = [[level, number(mean, 6)] for level, mean in anova.means.items()]
         yield TextTable(f"Analysis of variance: {name}", header, rows, [note])
 
 

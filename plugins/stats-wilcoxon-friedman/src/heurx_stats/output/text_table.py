@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import attrs
 
+from heurx.cli.output import number
+
 
 @attrs.frozen
 class TextTable:
@@ -15,19 +17,16 @@ class TextTable:
     notes: Sequence[str] = ()
 
 
-def number(value: float | None, form: str = ".6g") -> str:
-    """A value that does not exist is a dash. One that a fixed form would show as 0 keeps its digits."""
-    if value is None:
-        return "-"
-    if form.endswith("f") and value and not 0.01 <= abs(value) < 1e15:
-        form = ".3g"
-    return format(value, f"z{form}")
+def fixed(value: float | None, places: int) -> str:
+    """So many decimal places, unless they would show the value as 0."""
+    is_plain = value == 0 or (value and 0.01 <= abs(value) < 1e15)
+    return f"{value:z.{places}f}" if is_plain else number(value, 3)
 
 
 def rank(value: float) -> str:
     """A rank or a sum of ranks, in full."""
-    return number(value, ".15g")
+    return number(value, 15)
 
 
 def p_value(p: float | None) -> str:
-    return "<1e-300" if p is not None and p < 1e-300 else number(p, ".4g")
+    return "<1e-300" if p is not None and p < 1e-300 else number(p, 4)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from heurx.cli.output import number
 from heurx.errors import InputError
 from heurx_stats.analysis.comparison import Comparison
 from heurx_stats.analysis.pairs import Pair
@@ -13,7 +14,7 @@ from heurx_stats.methods.sign import Sign
 from heurx_stats.methods.signed_rank import SignedRank, signs_and_ranks, tabled_z
 from heurx_stats.methods.significance import tail_level
 from heurx_stats.output.result_tables import label
-from heurx_stats.output.text_table import TextTable, number, p_value, rank
+from heurx_stats.output.text_table import TextTable, p_value, rank
 
 MAX_ROWS = 200_000
 _ZEROS = {"drop": "dropped", "pratt": "ranked and then dropped", "split": "ranked and split evenly"}
@@ -34,7 +35,7 @@ def _friedman(c: Comparison) -> Iterator[TextTable]:
     if not (f := c.friedman):
         return
     rows = [
-        [name, *(f"{number(value)} ({rank(place)})" for value, place in zip(values, places, strict=True))]
+        [name, *(f"{number(value, 6)} ({rank(place)})" for value, place in zip(values, places, strict=True))]
         for name, values, places in zip(c.scores.instances, c.scores.tested, c.scores.ranks, strict=True)
     ]
     centre = rank(f.n * f.k * (f.k + 1) ** 2 / 4)
@@ -118,7 +119,7 @@ def _rank_sum(c: Comparison, pair: Pair, test: RankSum, columns: tuple[int, int]
     samples = [c.scores.samples[column] for column in columns]
     ranks = np.concatenate(pooled_ranks(samples, c.scores.run_slack))
     names, values = [pair.a] * test.n_a + [pair.b] * test.n_b, np.concatenate(samples)
-    rows = [[names[run], number(values[run], ".10g"), rank(ranks[run])] for run in np.argsort(ranks)]
+    rows = [[names[run], number(values[run], 10), rank(ranks[run])] for run in np.argsort(ranks)]
     steps = [
         f"R = sum of {pair.a}'s ranks = {rank(test.rank_sum)}, with m = {test.n_a} and n = {test.n_b} runs",
         f"U = R - m(m + 1) / 2 = {rank(test.u)}; chance gives mn / 2 = {rank(test.n_a * test.n_b / 2)}",

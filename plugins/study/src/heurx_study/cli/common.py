@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from heurx.cli.output import printable
+
 if TYPE_CHECKING:
     from heurx_study.store.records import Finding
 
@@ -28,8 +30,7 @@ def execution_options(command: F) -> F:
 
 
 def say(line: str) -> None:
-    """Names come from users' files, and must not steer the terminal."""
-    click.echo("".join(letter if letter.isprintable() or letter == "\n" else "?" for letter in line))
+    click.echo("\n".join(map(printable, line.split("\n"))))
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

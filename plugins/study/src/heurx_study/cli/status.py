@@ -26,6 +26,7 @@ def status_of(study: Study) -> dict[str, Any]:
             for run in runs
             if run.error
         ],
+        "methods": study.methods_in_words(),
         "launches": [attrs.asdict(launch) for launch in study.launches],
         "findings": [attrs.asdict(finding) for finding in study.findings],
     }
@@ -35,6 +36,8 @@ def say_counts(study: Study) -> dict[str, Any]:
     status = status_of(study)
     others = "".join(f", {status[kind]:,} {kind}" for kind in get_args(Status)[1:] if status[kind])
     say(f"{study.folder}: {status['done']:,} of {status['planned']:,} runs done{others}.")
+    for sentence in status["methods"][:_MOST_VARIANTS]:
+        say(f"  {sentence}")
     if status["set_aside"]:
         say(
             f"{status['set_aside']:,} other stored runs are kept but not used: they are earlier attempts, "

@@ -9,12 +9,24 @@ import click
 
 import heurx_study
 from heurx.errors import InputError
+from heurx.plugins import installed
 from heurx_study.cli.common import PATH, execution_options, problem_option, say, say_findings
 
+_COMMANDS = "heurx_study_commands"
 _launch = click.option("--launch", type=int, help="An earlier launch, by its number; by default, the latest.")
 
 
-@click.group("study")
+class _WithPlugins(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted({*self.commands, *(found.entry.name for found in installed().entries(_COMMANDS))})
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in (known := self.list_commands(ctx)):
+            raise installed().missing(cmd_name, known, "command")
+        return self.commands.get(cmd_name) or installed().find(_COMMANDS, cmd_name).load()
+
+
+@click.group("study", cls=_WithPlugins)
 def command() -> None:
     """Run, resume, inspect and export a study."""
 
@@ -27,9 +39,6 @@ def command() -> None:
 @execution_options
 def run(study_file: Path, output: Path | None, dry_run: bool, quiet: bool, **execution: Any) -> None:
     """Make the runs of STUDY_FILE that the output folder lacks."""
-    from heurx_study.cli.progress import progress_display
-    from heurx_study.cli.status import say_counts
-
     if dry_run:
         count = heurx_study.count_runs(study_file, output, problem=execution["problem"])
         product = f"{count.instances} instances x {count.variants} variants x {count.seeds} seeds"
@@ -41,12 +50,8 @@ def run(study_file: Path, output: Path | None, dry_run: bool, quiet: bool, **exe
         return
     if output is None:
         raise InputError("the study has no folder", "add --output DIR")
-    with progress_display(quiet) as observer:
-        study = heurx_study.run_study(study_file, output, observer=observer, **execution)
-    with study:
-        done = say_counts(study)["done"]
-        say_findings(study.findings)
-    sys.exit(0 if done else 1)
+    with heurx_study.shown_launch(output, quiet) as observer:
+        heurx_study.run_study(study_file, output, observer=observer, **execution).close()
 
 
 @command.command()
@@ -111,26 +116,3 @@ def replay(
     with heurx_study.Study(folder) as study:
         outputs.check(inputs=[*study.inputs(), instance, *code_files(problem)])
         outputs.deliver(study.replay(run_id, instance, problem))
-
-
-@command.command()
-@click.argument("instances", nargs=-1)
-@click.option("--problem", required=True, metavar="NAME", help="tsp or knapsack.")
-@click.option("--output", type=PATH, required=True, help="The study's folder.")
-@click.option("--seeds", type=int, help="Runs of each configuration on each instance.")
-@click.option("--effort", type=float, default=1.0, show_default=True, help="Multiplies every run's length.")
-@execution_options
-def course(instances: tuple[str, ...], problem: str, output: Path, quiet: bool, **options: Any) -> None:
-    """Run the course protocol on INSTANCES (files or generators), or on generated ones.
-
-    It studies the factors of annealing, tabu search and a genetic algorithm on 30% of the instances, applies
-    the winners to the rest, from random and from GRASP starts, and answers the protocol's questions.
-    """
-    from heurx_study.cli.progress import progress_display
-    from heurx_study.cli.status import say_counts
-
-    with progress_display(quiet) as observer:
-        study = heurx_study.run_course(problem, output, instances, observer=observer, **options)
-    with study:
-        say_counts(study)
-        say_findings(study.findings)

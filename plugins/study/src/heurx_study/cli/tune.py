@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import heurx_study
-from heurx_study.cli.common import PATH, execution_options, problem_option, say, say_findings
+from heurx_study.cli.common import PATH, execution_options, problem_option, say
 
 
 @click.command("tune")
@@ -21,14 +21,8 @@ def command(study_file: Path, output: Path, grid: bool, quiet: bool, **options: 
 
     The same command goes on after an interruption. `heurx compose --config` takes the winner.
     """
-    from heurx_study.cli.progress import progress_display
-    from heurx_study.cli.status import say_counts
-
-    with progress_display(quiet) as observer:
+    with heurx_study.shown_launch(output, quiet) as observer:
         tuned = heurx_study.tune(
             study_file, output, method="grid" if grid else None, observer=observer, **options
         )
-    with heurx_study.Study(output) as study:
-        say_counts(study)
-        say_findings(study.findings)
     say(f"\nUse the winner: heurx compose --config {tuned.file} --instance FILE")

@@ -62,11 +62,6 @@ def variant_of(name: str, algorithm: str, settings: Mapping[str, Any], levels: M
     )
 
 
-def settings_of(variant: Variant) -> dict[str, Any]:
-    """The reverse of `variant_of`."""
-    return {**variant.roles, **variant.options, **{_BUDGET + key: v for key, v in variant.budget.items()}}
-
-
 def in_words(level: object) -> str:
     return level if isinstance(level, str) else json.dumps(level, separators=(",", ":"))
 

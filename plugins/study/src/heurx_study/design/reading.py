@@ -27,6 +27,7 @@ StudyFile: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 FORMAT_VERSION = 1
 DEFAULT_SEEDS = 10
 _KEYS = ("format_version", "problem", "instances", "seeds", "budget", "options", "algorithms", "tuning")
+_TABLES = ("options", "budget", "design")
 _REQUIRED = {
     "problem": 'problem = "tsp"',
     "instances": 'instances = ["data/*.tsp"]',
@@ -119,11 +120,11 @@ def _algorithms(study: Mapping[str, Any], general: General) -> list[Algorithm]:
     algorithms, shared = [], _options_and_limits(study)
     for name, entry in values.table(study["algorithms"], "algorithms").items():
         with values.within(f"algorithms.{values.text(name, 'the name of an algorithm')}"):
-            given = values.table(entry, "it", (*installed().roles, "options", "budget", "design"))
+            given = values.table(entry, "it", (*installed().roles, "preset", *_TABLES))
             roles = {"search": [name.strip().lower()]} | {
                 role: [values.text(level, role).lower() for level in values.levels(levels, role)]
                 for role, levels in given.items()
-                if role in installed().roles
+                if role not in _TABLES
             }
             if code := next(
                 (level for levels in roles.values() for level in levels if ".py:" in level), None

@@ -9,8 +9,8 @@ import threading
 import time
 
 from heurx import overhead
+from heurx_study.execution.job_runner import JobRunner
 from heurx_study.execution.jobs import WorkerError
-from heurx_study.execution.performer import Performer
 from heurx_study.execution.watch import PULSE_SECONDS, Pulse
 
 
@@ -22,7 +22,7 @@ class _Worker:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         self._sending = threading.Lock()
         self._busy = threading.Event()
-        self._performer = Performer()
+        self._runner = JobRunner()
 
     def serve(self) -> None:
         threading.Thread(target=overhead.shared(self._beat), daemon=True).start()
@@ -31,7 +31,7 @@ class _Worker:
             job = pickle.load(self._inbox)
             self._busy.set()
             try:
-                self._send(self._performer.perform(job))
+                self._send(self._runner.perform(job))
             except WorkerError as error:
                 self._send(error)
             self._busy.clear()
@@ -39,7 +39,7 @@ class _Worker:
     def _beat(self) -> None:
         while self._busy.wait():
             time.sleep(PULSE_SECONDS)
-            self._send(Pulse(overhead.running, self._performer.evaluations))
+            self._send(Pulse(overhead.running, self._runner.evaluations))
 
     def _send(self, message: object) -> None:
         with self._sending:

@@ -1,13 +1,12 @@
 """One launch of a study: takes blocks of runs, and has those made that the store lacks."""
 
 import itertools
-import os
 import queue
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from datetime import UTC, datetime
-from typing import Self
+from typing import Any, Self
 
 import attrs
 
@@ -61,21 +60,18 @@ Observer = Callable[[Tally], None]
 class Campaign:
     """Use it in a `with` statement."""
 
-    def __init__(
-        self,
-        planner: Planner,
-        kind: str,
-        folder: str | os.PathLike[str],
-        execution: Execution,
-        observer: Observer | None,
-    ) -> None:
+    def __init__(self, planner: Planner, kind: str, observer: Observer | None, **execution: Any) -> None:
         self.planner, self.design, self.tally = planner, planner.design, Tally()
-        self._kind, self._execution, self._observe = kind, execution, observer or (lambda _: None)
-        self._factory = execution.factory()
+        self._kind, self._execution, self._observe = (
+            kind,
+            Execution(**execution),
+            observer or (lambda _: None),
+        )
+        self._factory = self._execution.factory()
         self._executor: Executor | None = None
         self._begun = False
         self._tried: set[tuple[int, int]] = set()
-        self._writer = Writer(folder)
+        self._writer = Writer(planner.folder or ".")
         self.folder = self._writer.file.parent
 
     def __enter__(self) -> Self:

@@ -3,16 +3,15 @@
 import hashlib
 import itertools
 import json
+import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from heurx import Budget, Composition
 from heurx.plugins import installed
 from heurx_study.design.model import Design
-from heurx_study.design.sources import Source
 from heurx_study.design.values import within
 from heurx_study.execution.code import installed_code, own_code
 from heurx_study.execution.identity import stable_part
@@ -21,17 +20,18 @@ from heurx_study.execution.loading import composed
 from heurx_study.limits import MAX_RUNS, require_at_most
 from heurx_study.running.instances import Instances
 from heurx_study.store.blocks import Block, Cell
+from heurx_study.store.reader import stored_setups
 from heurx_study.store.records import Phase, Variant
 
 
 class Planner:
     """A setup is a request (the data and the settings) together with the code that would serve it.
 
-    `stored` has the setups of earlier launches, which need no second check.
+    The setups of earlier launches in `folder` need no second check.
     """
 
-    def __init__(self, design: Design, stored: Iterable[tuple[int, str, str]]) -> None:
-        self.design, self.instances = design, Instances(design)
+    def __init__(self, design: Design, folder: str | os.PathLike[str] | None) -> None:
+        self.design, self.folder, self.instances = design, folder, Instances(design)
         # Loading the instances shows which of the user's files the problem imports.
         self._own = own_code(design.problem)
         self.code = installed_code() | self._own
@@ -42,7 +42,7 @@ class Planner:
         self._built: set[str] = set()
         self.timed = design.timed
         by_code = defaultdict(list)
-        for setup, request, code in stored:
+        for setup, request, code in stored_setups(folder):
             by_code[code].append((request, setup))
         for text, setups in by_code.items():
             code = json.loads(text)
@@ -89,15 +89,7 @@ class Planner:
                 self._add_setup(request, self._code_of(instance, variant, settings))
         setup, code = self._known[request]
         self.used.update(code)
-        self._jobs[setup] = self._job(setup, source, checksum, variant, options, code)
-        # Variants share their seeds, so that a comparison is paired; instances do not.
-        first_seed = int.from_bytes(_digest(stable_part(checksum), self.design.general.seed)[:4]) >> 1
-        return Cell(instance, variant.name, setup, first_seed if self.design.derives_seeds else 0)
-
-    def _job(
-        self, setup: int, source: Source, checksum: str, variant: Variant, options: Any, code: Any
-    ) -> partial[Job]:
-        return partial(
+        self._jobs[setup] = partial(
             Job,
             setup=setup,
             problem=self.design.problem,
@@ -111,6 +103,9 @@ class Planner:
             timeout=self.design.general.timeout,
             exclusive=self.timed,
         )
+        # Variants share their seeds, so that a comparison is paired; instances do not.
+        first_seed = int.from_bytes(_digest(stable_part(checksum), self.design.general.seed)[:4]) >> 1
+        return Cell(instance, variant.name, setup, first_seed if self.design.derives_seeds else 0)
 
     def _add_setup(self, request: str, code: Mapping[str, str]) -> None:
         text = json.dumps(code, sort_keys=True)
@@ -121,14 +116,16 @@ class Planner:
     def _code_of(self, instance: str, variant: Variant, settings: str) -> dict[str, str]:
         """The distributions that a run would use, which takes planning it."""
         composition, registry = self.composition(instance, variant), installed()
-        fits = self.design.problem, composition.instance.encoding.name
         used = [] if self._own else [registry.find("heurx_problems", self.design.problem)]
         budget = Budget(**variant.budget)
         if settings not in self._built:
             # Building costs far more than planning, and what it refuses seldom depends on the instance.
             composition.validate(budget)
             self._built.add(settings)
-        for stage in composition.plan(budget):
+        search, fits = composition.search, composition.loaded.fits
+        for stage in (
+            composition.plan(budget) if search == "auto" else composition.planner().plan(search, budget)
+        ):
             for role, choices in stage.roles.items():
                 used += [registry.find(registry.roles[role].hook, choice.name, fits) for choice in choices]
         names = "heurx", *self._own, *(found.plugin.distribution for found in used)

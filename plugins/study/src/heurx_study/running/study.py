@@ -1,16 +1,18 @@
 """Runs a study: every variant on every instance."""
 
 import os
+from importlib import import_module
 from typing import Any
 
 import attrs
 
+from heurx.plugins import installed
 from heurx_study.design.reading import StudyFile, read_design
 from heurx_study.limits import MAX_RUNS, require_at_most
-from heurx_study.running.campaign import Campaign, Execution, Observer
+from heurx_study.running.campaign import Campaign, Observer
 from heurx_study.running.planner import Planner
 from heurx_study.store.blocks import Block
-from heurx_study.store.reader import Study, stored_attempts, stored_setups
+from heurx_study.store.reader import Study, stored_attempts
 from heurx_study.store.records import Finding
 
 
@@ -28,9 +30,8 @@ def run_study(
     `observer` is called with a `Tally` after each run. The other keywords are `workers`, `scheduler`,
     `executor` and `retry_failed`.
     """
-    how = Execution(**execution)
     planner, block = _planned(study, output, problem)
-    with Campaign(planner, "study", output, how, observer) as campaign:
+    with Campaign(planner, "study", observer, **execution) as campaign:
         campaign.announce("Running", len(block))
         campaign.perform(block)
         if twins := planner.instances.twins():
@@ -39,6 +40,12 @@ def run_study(
                 Finding("Repeated instances", [*same, "Tests would count them as independent."])
             )
     return Study(output)
+
+
+def run_course(*arguments: Any, **keywords: Any) -> Study:
+    """`heurx_course.run_course`, if that plugin is installed."""
+    installed().find("heurx_study_commands", "course", label="command")
+    return import_module("heurx_course").run_course(*arguments, **keywords)  # type: ignore[no-any-return]
 
 
 @attrs.frozen
@@ -71,5 +78,5 @@ def _planned(
 ) -> tuple[Planner, Block]:
     design = read_design(study, problem)
     require_at_most(MAX_RUNS, len(design.sources) * len(design.variants) * len(design.offsets), "runs")
-    planner = Planner(design, stored_setups(output))
+    planner = Planner(design, output)
     return planner, planner.block("main", list(planner.instances.records), design.variants, design.offsets)

@@ -4,6 +4,7 @@ import json
 import os
 import sqlite3
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property
@@ -14,7 +15,7 @@ import heurx
 from heurx.errors import InputError
 from heurx_study.store.blocks import Attempts, Block, latest_attempts
 from heurx_study.store.database import FILE_NAME, connect, damaged, explained, no_runs_yet
-from heurx_study.store.packing import Trace, unpack_result, unpack_trace
+from heurx_study.store.packing import Trace, unpack, unpack_result, unpack_trace
 from heurx_study.store.records import Finding, InstanceRecord, Launch, Phase, RunRecord, Variant
 
 
@@ -90,6 +91,30 @@ class Study:
         """The machine and the versions, by the number that a run has in `environment`."""
         with self._reading():
             return {number: json.loads(text) for number, text in self._rows("SELECT * FROM environments")}
+
+    @cached_property
+    def methods(self) -> dict[str, dict[str, str]]:
+        """What ran, in the field's words, by variant and instance: defaults depend on the instance."""
+        done = {(run.variant, run.instance): run for run in self.runs(None) if run.status == "done"}
+        methods: dict[str, dict[str, str]] = {}
+        with self._reading():
+            for (variant, instance), run in done.items():
+                made = unpack(self._details(run, "result")[0])["composition"]
+                methods.setdefault(variant, {})[instance] = made.get("method", made["search"])
+        return methods
+
+    def methods_in_words(self) -> list[str]:
+        """A sentence for each method that judging runs used, with the variants that did."""
+        users: dict[str, list[str]] = {}
+        for variant in dict.fromkeys(run.variant for run in self.runs()):
+            counts = Counter(self.methods.get(variant, {}).values())
+            for method, count in counts.items():
+                users.setdefault(method, []).append(
+                    variant + f" (on {count} of the instances)" * (len(counts) > 1)
+                )
+        return [
+            f"{', '.join(names[:4])}{' and others' * (len(names) > 4)}: {m}." for m, names in users.items()
+        ]
 
     def trace(self, run: RunRecord | int) -> Trace:
         """Arrays of seconds, iterations, evaluations, current and best, in the problem's own sense."""

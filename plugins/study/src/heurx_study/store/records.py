@@ -30,7 +30,7 @@ class Variant:
     """An algorithm at one level of each of its factors.
 
     `name` is unique in a study, such as `sa[cooling.rate=0.9]`, and `algorithm` is the name of its table.
-    `roles` has the search and the components that the study chose, and `budget` the limits that are set.
+    `roles` has the search, components and preset that the study chose, and `budget` the limits that are set.
     """
 
     name: str

@@ -30,6 +30,7 @@ def columns(study: Study, phase: Phase | None = None, pending: bool = False) -> 
     table |= {
         "algorithm": [variant.name for variant in variants],
         "family": [variant.algorithm for variant in variants],
+        "method": [study.methods.get(run.variant, {}).get(run.instance) for run in runs],
         "phase": [run.phase for run in runs],
         "run_id": [run.id for run in runs],
     }
@@ -37,7 +38,7 @@ def columns(study: Study, phase: Phase | None = None, pending: bool = False) -> 
         levels = {name: _cell(v.levels.get(factor)) for name, v in study.variants.items()}
         column = [levels[run.variant] for run in runs]
         if any(level is not None for level in column):
-            table[factor if "." in factor else f"role.{factor}"] = column
+            table[factor if "." in factor or factor == "preset" else f"role.{factor}"] = column
     for metric in dict.fromkeys(metric for run in runs for metric in run.metrics or ()):
         name = f"metrics.{metric}" if metric in table else metric
         table[name] = [(run.metrics or {}).get(metric) for run in runs]
@@ -58,7 +59,11 @@ def comparison_columns(path: Path) -> dict[str, list[Any]] | None:
     # A factor among the problem's options can give one instance several references.
     single = {name: min(found) if len(found) == 1 else None for name, found in references.items()}
     table["reference"] = [single[name] for name in table["instance"]]
-    return {name: column for name, column in table.items() if name not in ("error", "checksum", "run_id")}
+    return {
+        name: column
+        for name, column in table.items()
+        if name not in ("error", "checksum", "run_id", "method")
+    }
 
 
 def write_csv(table: dict[str, list[Any]], stream: TextIO) -> None:

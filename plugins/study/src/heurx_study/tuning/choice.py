@@ -9,7 +9,7 @@ import tomli_w
 from heurx_study.design.factors import in_words
 from heurx_study.running.campaign import Campaign
 from heurx_study.store.records import Variant
-from heurx_study.tuning.scores import Yardstick
+from heurx_study.tuning.scores import ReferenceValues
 
 FORMAT_VERSION = 1
 
@@ -39,13 +39,13 @@ class Choice:
 
 
 def best_of_grid(
-    campaign: Campaign, variants: Sequence[Variant], instances: list[str], yardstick: Yardstick
+    campaign: Campaign, variants: Sequence[Variant], instances: list[str], references: ReferenceValues
 ) -> list[Choice]:
     """For each algorithm, its variant with the least mean gap. A tie goes to the one listed first."""
     design = campaign.design
     block = campaign.planner.block("tuning", instances, variants, design.offsets[: design.tuning.seeds])
     campaign.announce("Trying every level", len(block))
-    gaps, choices = yardstick.mean_gaps(campaign.results(block)), []
+    gaps, choices = references.mean_gaps(campaign.results(block)), []
     for algorithm in dict.fromkeys(variant.algorithm for variant in variants):
         own = [variant for variant in variants if variant.algorithm == algorithm]
         winner = min(own, key=lambda variant: gaps[variant.name])

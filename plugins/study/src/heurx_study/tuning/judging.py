@@ -3,19 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from heurx.plugins import installed
 from heurx_study.store.records import InstanceRecord, RunRecord
-from heurx_study.tuning.scores import Yardstick
+from heurx_study.tuning.scores import ReferenceValues
 
 if TYPE_CHECKING:
     from heurx_stats import Comparison
 
 _REFERENCE = "the best value known"
-
-
-def require_statistics() -> None:
-    """Say what to install before the runs, and not after them."""
-    installed().find("heurx_commands", "compare", label="command")
 
 
 def compared(
@@ -26,9 +20,11 @@ def compared(
 
     runs, wanted = list(runs), set(variants)
     kept = [
-        pair for pair in zip(runs, Yardstick(instances).gaps(runs), strict=True) if pair[0].variant in wanted
+        pair
+        for pair in zip(runs, ReferenceValues(instances).gaps(runs), strict=True)
+        if pair[0].variant in wanted
     ]
-    # With every instance's best value scaled to 100, the gaps that are tested are exactly the yardstick's.
+    # With every instance's best value scaled to 100, the gaps that are tested are exactly these.
     table = {
         "instance": [run.instance for run, _ in kept],
         "algorithm": [run.variant for run, _ in kept],

@@ -13,17 +13,18 @@ from heurx import code_files
 from heurx.errors import InputError
 from heurx.files import check_writable, write_atomically
 from heurx.options import configure
+from heurx.plugins import installed
 from heurx_study.design.model import Design
 from heurx_study.design.reading import StudyFile, read_design
 from heurx_study.limits import MAX_RUNS, require_at_most
-from heurx_study.running.campaign import Campaign, Execution, Observer
+from heurx_study.running.campaign import Campaign, Observer
 from heurx_study.running.planner import Planner
-from heurx_study.store.reader import store_in, stored_setups
+from heurx_study.store.reader import store_in
 from heurx_study.store.records import Finding, RunRecord, Variant
 from heurx_study.tuning.choice import Choice, best_of_grid
-from heurx_study.tuning.judging import compared, require_statistics
+from heurx_study.tuning.judging import compared
 from heurx_study.tuning.scope import spaces_of
-from heurx_study.tuning.scores import Yardstick, in_percent
+from heurx_study.tuning.scores import ReferenceValues, in_percent
 from heurx_study.tuning.split import split
 
 BEST_FILE = "best.toml"
@@ -60,21 +61,24 @@ def tune(
     **execution: Any,
 ) -> Tuned:
     """Tune each algorithm. `method` and `trials` replace the file's; the rest is as in `run_study`."""
-    how, design = Execution(**execution), read_design(study, problem)
+    design = read_design(study, problem)
     given = {name: value for name, value in {"method": method, "trials": trials}.items() if value is not None}
     design = attrs.evolve(design, tuning=configure(design.tuning, given, "tuning"))
     _check(design, store_in(output).parent)
-    planner = Planner(design, stored_setups(output))
+    planner = Planner(design, output)
     planner.block("main", list(planner.instances.records), design.variants, design.offsets)
-    sides, yardstick = split(planner.instances, design.tuning.share), Yardstick(planner.instances.records)
+    sides, references = (
+        split(planner.instances, design.tuning.share),
+        ReferenceValues(planner.instances.records),
+    )
     spaces = spaces_of(planner, sides.choosing[0]) if design.tuning.method == "optuna" else []
-    with Campaign(planner, "tuning", output, how, observer) as campaign:
+    with Campaign(planner, "tuning", observer, **execution) as campaign:
         if spaces:
             from heurx_study.tuning.race import Race
 
-            choices = [Race(campaign, space, sides.choosing, yardstick).run() for space in spaces]
+            choices = [Race(campaign, space, sides.choosing, references).run() for space in spaces]
         else:
-            choices = best_of_grid(campaign, design.variants, sides.choosing, yardstick)
+            choices = best_of_grid(campaign, design.variants, sides.choosing, references)
         campaign.conclude(sides.finding())
         best = min(choices, key=lambda choice: choice.winner_gap)
         _save(campaign.folder, design.problem, choices, best)
@@ -87,7 +91,8 @@ def tune(
 
 
 def _check(design: Design, folder: Path) -> None:
-    require_statistics()
+    # Say what to install before the runs, and not after them.
+    installed().find("heurx_commands", "compare", label="command")
     if any(key.startswith("budget.") for algorithm in design.algorithms for key in algorithm.factors):
         raise InputError("a budget cannot be tuned, as the largest always wins", "give each limit one value")
     if design.tuning.method == "optuna":
@@ -118,7 +123,7 @@ def _save(folder: Path, problem: str, choices: Sequence[Choice], best: Choice) -
 def _judge(campaign: Campaign, choice: Choice, runs: list[RunRecord]) -> Winner:
     instances = campaign.planner.instances.records
     start, tuned = (variant.name for variant in _finalists(choice))
-    gaps, comparison = Yardstick(instances).mean_gaps(runs), compared(runs, instances, (start, tuned))
+    gaps, comparison = ReferenceValues(instances).mean_gaps(runs), compared(runs, instances, (start, tuned))
     (pair,) = comparison.pairs
     sentences = [
         f"{choice.how}. The winner: {choice.in_words()}.",

@@ -14,7 +14,7 @@ from heurx_study.running.campaign import Campaign
 from heurx_study.store.records import Variant
 from heurx_study.tuning.choice import Choice
 from heurx_study.tuning.sampler import hushed, new_search
-from heurx_study.tuning.scores import USELESS, Yardstick
+from heurx_study.tuning.scores import USELESS, ReferenceValues
 from heurx_study.tuning.space import Space
 
 _INSTANCES_A_ROUND = 4
@@ -33,9 +33,16 @@ class _Entrant:
 class Race:
     """The size of a batch is a setting, and not the number of workers: they must not change the winner."""
 
-    def __init__(self, campaign: Campaign, space: Space, instances: list[str], yardstick: Yardstick) -> None:
+    def __init__(
+        self, campaign: Campaign, space: Space, instances: list[str], references: ReferenceValues
+    ) -> None:
         design = campaign.design
-        self._campaign, self._space, self._instances, self._yardstick = campaign, space, instances, yardstick
+        self._campaign, self._space, self._instances, self._references = (
+            campaign,
+            space,
+            instances,
+            references,
+        )
         self._offsets = design.offsets[: design.tuning.seeds]
         self._steps = len(instances) * len(self._offsets)
         self._entrants: dict[str, _Entrant] = {}
@@ -101,7 +108,7 @@ class Race:
         by_name = {entrant.variant.name: entrant for entrant in batch}
         block = self._campaign.planner.block("tuning", instances, [e.variant for e in batch], [offset])
         runs = self._campaign.results(block)
-        for run, gap in zip(runs, self._yardstick.gaps(runs), strict=True):
+        for run, gap in zip(runs, self._references.gaps(runs), strict=True):
             entrant = by_name[run.variant]
             entrant.trial.report(gap, len(entrant.gaps))
             entrant.gaps.append(gap)

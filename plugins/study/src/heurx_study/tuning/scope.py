@@ -15,9 +15,9 @@ from heurx_study.tuning.space import Space
 def spaces_of(planner: Planner, instance: str) -> list[Space]:
     """`instance` stands for all in deciding which components fit."""
     design = planner.design
-    fits = design.problem, planner.composition(instance, design.variants[0]).instance.encoding.name
+    fits = planner.composition(instance, design.variants[0]).loaded.fits
 
-    def planning(variant: Variant) -> tuple[list[Any], tuple[str, str]]:
+    def planning(variant: Variant) -> tuple[list[Any], tuple[str, ...]]:
         return planner.composition(instance, variant).plan(Budget(**variant.budget)), fits
 
     fixed = frozenset(option_key(k) if "." in k else k.lower().replace("_", "-") for k in design.tuning.fixed)
@@ -33,7 +33,7 @@ def spaces_of(planner: Planner, instance: str) -> list[Space]:
     return [Space(algorithm, fixed, design.ranges, planning) for algorithm in design.algorithms]
 
 
-def _declared(owner: str, name: str, fits: tuple[str, str]) -> Option:
+def _declared(owner: str, name: str, fits: tuple[str, ...]) -> Option:
     known = {
         key: option
         for role in installed().roles.values()

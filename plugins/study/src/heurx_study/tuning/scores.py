@@ -14,7 +14,7 @@ USELESS = 1e9
 _SURELY_FAILED = USELESS / 10**4
 
 
-class Yardstick:
+class ReferenceValues:
     """Each instance's best value is fixed by the first runs that give one, so that gaps stay comparable."""
 
     def __init__(self, instances: Mapping[str, InstanceRecord]) -> None:

@@ -12,7 +12,8 @@ from heurx_study.design.factors import Algorithm, in_words, variant_of
 from heurx_study.store.records import Variant
 
 START, DEFAULT, TUNED = "(as given)", "(default)", "(tuned)"
-Planning = Callable[[Variant], tuple[list[Any], tuple[str, str]]]
+_GIVEN = ("search", "preset")
+Planning = Callable[[Variant], tuple[list[Any], tuple[str, ...]]]
 """Gives a variant's stages on one instance, and the problem and encoding that components must fit."""
 
 
@@ -43,7 +44,7 @@ class Space:
         chosen = {key: value for key, value in given.items() if "." not in key and self._is_kept(key)}
         chosen |= {key: value for key, value in given.items() if key.startswith("budget.")}
         self._choose_components(chooser, given, chosen)
-        stages, (problem, _) = self._plan(chosen)
+        stages, (problem, *_) = self._plan(chosen)
         chosen |= {key: value for key, value in given.items() if key.split(".")[0] in ("problem", problem)}
         for key, aliases, name, option in _options_in(stages):
             chosen |= self._option(chooser, key, aliases, f"{name}: {key}", option, given)
@@ -54,11 +55,11 @@ class Space:
         return by_name[chooser.suggest_categorical(key, list(by_name))] if len(levels) > 1 else levels[0]
 
     def _is_kept(self, key: str) -> bool:
-        return key == "search" or key in self.fixed or key in self.algorithm.factors
+        return key in _GIVEN or key in self.fixed or key in self.algorithm.factors
 
     def _choose_components(self, chooser: Chooser, given: dict[str, Any], chosen: dict[str, Any]) -> None:
         """A component may open further roles, so the plan is made anew after each choice."""
-        kept = {role: chosen.pop(role) for role in list(chosen) if "." not in role and role != "search"}
+        kept = {role: chosen.pop(role) for role in list(chosen) if "." not in role and role not in _GIVEN}
         decided = {"search"}
         while roles := [r for stage in self._plan(chosen)[0] for r in stage.roles if r not in decided]:
             role = roles[0]
@@ -101,7 +102,7 @@ class Space:
             return {key: _number(chooser, f"{label} value", kind, span, option.log)}
         return start if answer == START else {} if answer == DEFAULT else {key: listed[answer]}
 
-    def _plan(self, settings: dict[str, Any]) -> tuple[list[Any], tuple[str, str]]:
+    def _plan(self, settings: dict[str, Any]) -> tuple[list[Any], tuple[str, ...]]:
         return self.planning(variant_of("a trial", self.algorithm.name, settings, {}))
 
     def _can_plan(self, settings: dict[str, Any]) -> bool:

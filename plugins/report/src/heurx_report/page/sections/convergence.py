@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from heurx_report.analysis.behaviour import ADVICE, Behaviour
-from heurx_report.analysis.courses import CLOCKS, Courses
+from heurx_report.analysis.curves import CLOCKS, Curves
 from heurx_report.analysis.experiment import Experiment
 from heurx_report.figures.convergence import OVERLAID, apart_figure, overlaid_figure
 from heurx_report.figures.trajectory import Case, cases_figure
@@ -24,7 +24,7 @@ _RULES = (
 
 def blocks(e: Experiment) -> Iterator[Block]:
     yield from _bands(e)
-    yield behaviour_table(e.courses, e.order, "How the runs ended")
+    yield behaviour_table(e.curves, e.order, "How the runs ended")
     cases = [[_case(e, variant, good) for good in (True, False)] for variant in e.shown]
     caption = (
         "Each algorithm's runs with the smallest and the largest gap; # is the number that replays one. "
@@ -38,9 +38,9 @@ def blocks(e: Experiment) -> Iterator[Block]:
     )
 
 
-def symptoms(courses: Courses, variants: Iterable[int]) -> Iterator[str]:
+def symptoms(curves: Curves, variants: Iterable[int]) -> Iterator[str]:
     """For each trouble, the variants that show it in a good part of their runs."""
-    counts = {courses.runs.names[variant]: _counts(courses, variant) for variant in variants}
+    counts = {curves.runs.names[variant]: _counts(curves, variant) for variant in variants}
     for behaviour, advice in ADVICE.items():
         troubled = [
             f"{name} ({each[behaviour]:,} of {counted(each.total(), 'run')})"
@@ -51,8 +51,8 @@ def symptoms(courses: Courses, variants: Iterable[int]) -> Iterator[str]:
             yield f"{behaviour.brief.capitalize()}: {listing(troubled, 4)}. {advice}"
 
 
-def behaviour_table(courses: Courses, variants: Iterable[int], title: str) -> Table:
-    counts = {courses.runs.names[variant]: _counts(courses, variant) for variant in variants}
+def behaviour_table(curves: Curves, variants: Iterable[int], title: str) -> Table:
+    counts = {curves.runs.names[variant]: _counts(curves, variant) for variant in variants}
     rows = [
         [
             name,
@@ -64,13 +64,13 @@ def behaviour_table(courses: Courses, variants: Iterable[int], title: str) -> Ta
     return Table(title, ["Algorithm", *header], rows, [_RULES])
 
 
-def _counts(courses: Courses, variant: int) -> Counter[Behaviour]:
-    return Counter(filter(None, (courses.behaviours[row] for row in courses.runs.rows_by_variant[variant])))
+def _counts(curves: Curves, variant: int) -> Counter[Behaviour]:
+    return Counter(filter(None, (curves.behaviours[row] for row in curves.runs.rows_by_variant[variant])))
 
 
 def _bands(e: Experiment) -> Iterator[Picture]:
     names, measure = e.shown_names, f"{e.runs.gap_label} of the best so far"
-    bands = {clock: [e.courses.bands[clock][variant] for variant in e.shown] for clock in CLOCKS}
+    bands = {clock: [e.curves.bands[clock][variant] for variant in e.shown] for clock in CLOCKS}
     caption = (
         "The line is the median over all runs and instances, and the band holds the middle half of them."
     )
@@ -88,7 +88,7 @@ def _bands(e: Experiment) -> Iterator[Picture]:
 def _case(e: Experiment, variant: int, good: bool) -> Case:
     runs, rows = e.runs, e.runs.rows_by_variant[variant]
     row = rows[(np.nanargmin if good else np.nanargmax)(runs.gaps[rows])]
-    run, behaviour = runs.records[row], e.courses.behaviours[row]
+    run, behaviour = runs.records[row], e.curves.behaviours[row]
     outcome = f"gap {number(runs.gaps[row])}{'%' * runs.relative}" + (
         f", {behaviour.brief}" if behaviour else ""
     )

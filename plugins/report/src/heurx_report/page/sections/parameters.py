@@ -36,7 +36,7 @@ def blocks(e: Experiment) -> Iterator[Block]:
             yield from _sampled(runs, found)
         yield _ranges(runs)
         if runs is e.tuning:
-            yield behaviour_table(e.tuning_courses, range(len(runs.variants)), "How the tuning runs ended")
+            yield behaviour_table(e.tuning_curves, range(len(runs.variants)), "How the tuning runs ended")
 
 
 def _effects(runs: Runs, found: list[Effect]) -> Table:

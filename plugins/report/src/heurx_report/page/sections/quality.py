@@ -46,7 +46,7 @@ def gap_definition(runs: Runs) -> str:
 
 
 def _quality(e: Experiment) -> Table:
-    runs, starts = e.runs, e.courses.starts
+    runs, starts = e.runs, e.curves.starts
     gaps = [runs.gaps[rows] for rows in runs.rows_by_variant]
     means = runs.means(runs.objective)
     baseline = means[:, [e.baseline]]

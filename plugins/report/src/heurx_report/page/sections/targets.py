@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from heurx_report.analysis.courses import CLOCKS
+from heurx_report.analysis.curves import CLOCKS
 from heurx_report.analysis.experiment import Experiment
 from heurx_report.analysis.profiles import ratios
 from heurx_report.analysis.trace import Floats
@@ -20,12 +20,12 @@ def blocks(e: Experiment) -> Iterator[Block]:
         yield Text("An instance's target is the median result of all runs on it; --target-gap sets another.")
     else:
         yield Text(f"An instance's target is a gap of {gap:g}{'%' * runs.relative}.")
-    seconds, evaluations = ([e.courses.to_target[c][rows] for rows in runs.rows_by_variant] for c in CLOCKS)
+    seconds, evaluations = ([e.curves.to_target[c][rows] for rows in runs.rows_by_variant] for c in CLOCKS)
     if any(np.isfinite(each).any() for each in seconds):
         shown = [seconds[v] for v in e.shown], [evaluations[v] for v in e.shown]
         caption = "Higher and further left is better. Failed and infeasible runs never reach the target."
         yield Picture("targets", "Time to target", caption, lambda: target_figure(e.shown_names, *shown))
-    expected = e.courses.expected("seconds")
+    expected = e.curves.expected("seconds")
     columns: dict[str, Column] = {
         "Runs that reach it": ([np.isfinite(each).mean() for each in seconds], percent),
         "Instances reached": (np.isfinite(expected).mean(axis=0), percent),

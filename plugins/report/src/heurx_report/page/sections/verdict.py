@@ -6,7 +6,7 @@ import numpy as np
 
 from heurx_report.analysis.experiment import Experiment
 from heurx_report.analysis.fairness import cautions
-from heurx_report.page.blocks import Block, Text
+from heurx_report.page.blocks import Block, Points, Text
 from heurx_report.page.sections.convergence import symptoms
 from heurx_report.wording import counted, duration, listing, number
 from heurx_stats import Comparison
@@ -22,7 +22,9 @@ def blocks(e: Experiment) -> Iterator[Block]:
     yield from map(Text, _extent(e))
     for caution in *remarks, *_shortfalls(e), *cautions(e.runs, e.budgets, e.study.environments):
         yield Text(caution, "caution")
-    yield from map(Text, symptoms(e.courses, e.order))
+    yield from map(Text, symptoms(e.curves, e.order))
+    if methods := e.study.methods_in_words():
+        yield Points("What ran", methods)
 
 
 def _contenders(comparison: Comparison) -> str:

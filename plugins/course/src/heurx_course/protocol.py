@@ -8,18 +8,20 @@ from typing import Any
 import attrs
 
 from heurx.errors import InputError
-from heurx_study.course import syllabus
-from heurx_study.course.factors import annealing_finding, genetic_finding, tabu_finding
-from heurx_study.course.methods import FROM_GRASP, grasp_finding, verdict_finding
-from heurx_study.course.scaling import ScalingPlanner
-from heurx_study.design.reading import read_design
-from heurx_study.running.campaign import Campaign, Execution, Observer
-from heurx_study.store.reader import Study, stored_setups
-from heurx_study.store.records import Variant
-from heurx_study.tuning.choice import best_of_grid
-from heurx_study.tuning.judging import require_statistics
-from heurx_study.tuning.scores import Yardstick
-from heurx_study.tuning.split import split
+from heurx_course import syllabus
+from heurx_course.factors import annealing_finding, genetic_finding, tabu_finding
+from heurx_course.methods import FROM_GRASP, grasp_finding, verdict_finding
+from heurx_course.scaling import ScalingPlanner
+from heurx_study import (
+    Campaign,
+    Observer,
+    ReferenceValues,
+    Study,
+    Variant,
+    best_of_grid,
+    read_design,
+    split,
+)
 
 _MOST_EFFORT = 1000
 
@@ -40,19 +42,17 @@ def run_course(
     """
     if not (math.isfinite(effort) and 0 < effort <= _MOST_EFFORT):
         raise InputError(f"the effort cannot be {effort}", f"give a number above 0, up to {_MOST_EFFORT}")
-    require_statistics()
-    how = Execution(**execution)
     given = [instances] if isinstance(instances, str | os.PathLike) else instances
     design = read_design(syllabus.syllabus(problem, given, seeds))
     note = (
         f"# Made by `heurx study course --effort {effort:g}`, which scales the levels and sets the budgets.\n"
     )
     variants = [attrs.evolve(variant, budget={}) for variant in design.variants]
-    planner = ScalingPlanner(attrs.evolve(design, text=note + design.text), stored_setups(output), effort)
+    planner = ScalingPlanner(attrs.evolve(design, text=note + design.text), output, effort)
     sides, (*studied, grasp) = split(planner.instances, design.tuning.share), variants
     planner.block("main", list(planner.instances.records), variants, design.offsets)
-    with Campaign(planner, "course", output, how, observer) as campaign:
-        choices = best_of_grid(campaign, studied, sides.choosing, Yardstick(planner.instances.records))
+    with Campaign(planner, "course", observer, **execution) as campaign:
+        choices = best_of_grid(campaign, studied, sides.choosing, ReferenceValues(planner.instances.records))
         winners = {choice.winner.algorithm: choice.winner for choice in choices}
         block = planner.block("main", sides.judging, _finalists([*winners.values(), grasp]), design.offsets)
         campaign.announce("Applying the winners", len(block))

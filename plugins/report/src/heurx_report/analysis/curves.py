@@ -27,7 +27,7 @@ class Band:
     high: Floats
 
 
-class Courses:
+class Curves:
     """`to_target` is infinite for a run that never got there. `bands` has the `shown` variants only."""
 
     def __init__(self, runs: Runs, study: Study, targets: Floats, shown: Sequence[int] = ()) -> None:

@@ -18,7 +18,7 @@ from heurx_study.store.packing import Outcome, failure, success
 _FRAMES_SHOWN = 4
 
 
-class Performer:
+class JobRunner:
     """`evaluations` rises while a run is alive."""
 
     def __init__(self) -> None:

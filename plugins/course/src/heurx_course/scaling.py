@@ -1,17 +1,14 @@
 """Turns the protocol's relative levels into options for one instance."""
 
 import math
-from collections.abc import Iterable
+import os
 from typing import Any
 
 import attrs
 
-from heurx_study.course import syllabus
-from heurx_study.design.model import Design
-from heurx_study.running.planner import Planner
-from heurx_study.store.records import Finding, Variant
+from heurx_course import syllabus
+from heurx_study import Design, Finding, Planner, Variant
 
-_MOST_CANDIDATES = 5000
 # Annealing that calibrates itself, and then cools to its end in a few steps.
 # Where no move is uphill, it never cools; so it has a limit, far above what calibrating takes.
 _PROBE = {
@@ -26,16 +23,14 @@ _PROBE_ITERATIONS_PER_VALUE = 1000
 class ScalingPlanner(Planner):
     """`effort` multiplies the length of every run."""
 
-    def __init__(self, design: Design, stored: Iterable[tuple[int, str, str]], effort: float) -> None:
-        super().__init__(design, stored)
+    def __init__(self, design: Design, folder: str | os.PathLike[str] | None, effort: float) -> None:
+        super().__init__(design, folder)
         # The protocol ends by comparing times.
         self.timed, self._effort = True, effort
-        self._moves = {name: self._plain_moves(name) for name in self.instances.records}
         self._units = {name: self._unit(name) for name in self.instances.records}
 
     def fitted(self, instance: str, variant: Variant) -> Variant:
-        roles, options = self._moves[instance]
-        options, budget = {**variant.options, **options}, {}
+        options, budget = {**variant.options, **self._every_item(instance)}, {}
         size = self.instances.records[instance].size
         if variant.algorithm == "sa":
             unit, hold = self._units[instance], self._scaled(syllabus.ITERATIONS_PER_TEMPERATURE * size)
@@ -52,11 +47,11 @@ class ScalingPlanner(Planner):
         else:
             per_value = syllabus.GENERATIONS if variant.algorithm == "ga" else syllabus.GRASP_ITERATIONS
             budget["max_iterations"] = self._scaled(per_value * size)
-        return attrs.evolve(variant, roles={**variant.roles, **roles}, options=options, budget=budget)
+        return attrs.evolve(variant, options=options, budget=budget)
 
     def finding(self) -> Finding:
         sentences = [
-            "Every method starts from random feasible solutions, with plain moves and no extras. n is an "
+            "Every method has the textbook preset: random feasible starts, plain moves, no extras. n is an "
             "instance's size, and u its cost scale: the temperature that accepts half of a sample of uphill "
             "moves, over the square root of n.",
             f"Annealing cools geometrically to {syllabus.FINAL_TEMPERATURE}u, with "
@@ -85,20 +80,15 @@ class ScalingPlanner(Planner):
             ", ".join("{}-{}".format(*_tenures(level, size)) for level in syllabus.TENURES),
         ]
 
-    def _plain_moves(self, instance: str) -> tuple[dict[str, str], dict[str, Any]]:
-        """Roles and options that undo what the problem does to focus its moves."""
+    def _every_item(self, instance: str) -> dict[str, Any]:
+        """A knapsack would keep its moves to a core of items, which is an option of the problem."""
         size = self.instances.records[instance].size
-        if self.design.problem == "knapsack":
-            return {}, {"problem.core": max(2, size)}
-        details = self.instances.load(self.instances.sources[instance], {}).instance.details()
-        roles = {} if details["symmetric"] else {"neighbourhood": "or-opt"}
-        return roles, {"neighbourhood.candidates": min(_MOST_CANDIDATES, max(1, size - 1))}
+        return {"problem.core": max(2, size)} if self.design.problem == "knapsack" else {}
 
     def _unit(self, instance: str) -> float:
         """Annealing's own calibration measures the costs."""
-        size, (roles, options) = self.instances.records[instance].size, self._moves[instance]
-        annealing = self.design.variants[0]
-        probe = attrs.evolve(annealing, roles={**annealing.roles, **roles}, options=options | _PROBE)
+        size = self.instances.records[instance].size
+        probe = attrs.evolve(self.design.variants[0], options=self._every_item(instance) | _PROBE)
         result = self.composition(instance, probe).run(
             max_iterations=_PROBE_ITERATIONS_PER_VALUE * (size + 200), seed=0
         )

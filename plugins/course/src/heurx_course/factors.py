@@ -5,11 +5,9 @@ from collections.abc import Mapping
 from statistics import fmean
 from typing import Any
 
-from heurx_study.course import syllabus
-from heurx_study.store.cycling import cycles
-from heurx_study.store.reader import Study
-from heurx_study.store.records import Finding, RunRecord, Variant
-from heurx_study.tuning.scores import Yardstick, in_percent
+from heurx_course import syllabus
+from heurx_stats import analyse_factor
+from heurx_study import Finding, ReferenceValues, RunRecord, Study, Variant, cycles, in_percent
 
 _WORDS = {
     syllabus.TEMPERATURE: "initial temperature",
@@ -81,13 +79,11 @@ def _forced_share(study: Study, run: RunRecord) -> float:
 
 def _runs_of(study: Study, winner: Variant) -> list[tuple[RunRecord, float]]:
     runs = study.runs("tuning")
-    pairs = zip(runs, Yardstick(study.instances).gaps(runs), strict=True)
+    pairs = zip(runs, ReferenceValues(study.instances).gaps(runs), strict=True)
     return [(run, gap) for run, gap in pairs if study.variants[run.variant].algorithm == winner.algorithm]
 
 
 def _effects(study: Study, winner: Variant, runs: list[tuple[RunRecord, float]]) -> list[str]:
-    from heurx_stats import analyse_factor
-
     sentences = [f"The winner has {_in_words(winner.levels)}."]
     gaps, instances = [gap for _, gap in runs], [run.instance for run, _ in runs]
     for factor in winner.levels:

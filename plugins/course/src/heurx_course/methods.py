@@ -2,20 +2,19 @@
 
 from statistics import fmean
 
-from heurx_study.course.syllabus import METHODS
-from heurx_study.store.reader import Study
-from heurx_study.store.records import Finding
-from heurx_study.tuning.judging import compared
-from heurx_study.tuning.scores import Yardstick, in_percent
+from heurx_course.syllabus import METHODS
+from heurx_stats import adjust
+from heurx_study import Finding, ReferenceValues, Study, compared, in_percent
 
 FROM_GRASP = " from grasp"
 
 
 def grasp_finding(study: Study) -> Finding:
-    from heurx_stats import adjust
-
     runs = study.runs()
-    gaps, methods = Yardstick(study.instances).mean_gaps(runs), [name for name in METHODS if name != "grasp"]
+    gaps, methods = (
+        ReferenceValues(study.instances).mean_gaps(runs),
+        [name for name in METHODS if name != "grasp"],
+    )
     pairs = [compared(runs, study.instances, (name, name + FROM_GRASP)).pairs[0] for name in methods]
     rows, sentences, gains = [], [], {}
     for name, pair, p_value in zip(
@@ -38,7 +37,7 @@ def grasp_finding(study: Study) -> Finding:
 
 def verdict_finding(study: Study) -> Finding:
     runs = study.runs()
-    gaps = Yardstick(study.instances).mean_gaps(runs)
+    gaps = ReferenceValues(study.instances).mean_gaps(runs)
     seconds = {
         name: fmean([r.seconds for r in runs if r.variant == name and r.seconds] or [0]) for name in gaps
     }

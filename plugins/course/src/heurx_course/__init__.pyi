@@ -1,0 +1,1 @@
+from .protocol import run_course as run_course
