@@ -58,8 +58,11 @@ def test_a_parts_constructor_lists_its_fields_and_notices_a_forgotten_decorator(
 def test_a_wrong_delta_is_pointed_out_even_without_check(monkeypatch):
     monkeypatch.setattr(Trades.delta, "py_func", lambda self, move: -1.0)
     instance = AssignmentInstance()
-    with pytest.warns(RuntimeWarning, match="heurx check"):
-        result = heurx.compose(instance, "hill-climbing").run(max_evaluations=50, seed=1)
+    with pytest.raises(
+        heurx.ContractError, match=r"Trades.delta reported -1 for the move \(\d+, \d+\)"
+    ) as raised:
+        heurx.compose(instance, "hill-climbing").run(max_evaluations=50, seed=1)
+    result = raised.value.heurx_result
     assert result.objective == instance.cost(result.solution)
 
 

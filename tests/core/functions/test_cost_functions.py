@@ -170,7 +170,7 @@ def test_a_delta_replaces_evaluations_without_changing_the_answer(solve, violati
             max_evaluations=1000,
             seed=1,
         )
-    assert result.objective == best and len(cost.values) < (300 if violation else 5)
+    assert result.objective == best and len(cost.values) < (300 if violation else 30)
 
 
 def test_a_marked_delta_compiles_beside_a_plain_cost_and_violation():

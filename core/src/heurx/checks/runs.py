@@ -39,12 +39,15 @@ def compilation(subject: Subject, seed: int) -> str:
     ):
         speed = _speed(subject, seed)
         return f"{speed}, NOT COMPILED, as {' and '.join(plain)} is not marked @heurx.compiled"
-    compiled = _run(subject, _SHORT, seed)
+    fix = "avoid what numba treats differently, such as integers that pass 64 bits"
+    try:
+        compiled = _run(subject, _SHORT, seed)
+    except ContractError as error:
+        raise next(_differences(subject, seed, fix), error) from None
     with interpreted():
         uncompiled = _run(subject, _SHORT, seed)
     tolerance = 100 * subject.composition.instance.precision
     if not math.isclose(compiled.objective, uncompiled.objective, rel_tol=tolerance):
-        fix = "avoid what numba treats differently: integers that pass 64 bits, globals that change"
         problem = f"led to {shown(compiled.objective)} compiled, but {shown(uncompiled.objective)} uncompiled"
         raise next(_differences(subject, seed, fix), None) or _blamed(subject, seed, problem, fix)
     return _speed(subject, seed)

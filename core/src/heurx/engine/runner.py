@@ -62,7 +62,8 @@ class Runner:
         ]
         self.scenes = [self._scenes_for(stage) for stage in stages]
         self.chunks: list[list[Chunks]] = []
-        self.constructed = self.searched = self._observed = self._loaded = spent
+        self.constructed = self.searched = self._observed = spent
+        self._calls_to_construct = 0
         self.stop_reason = "interrupted"
         self._scene = self.scenes[0][0]
         self.start: Start | None = None
@@ -167,7 +168,7 @@ class Runner:
             self._pace(worker, until, until.time_limit or 0.0)
         Team(len(jobs)).work(jobs)
         self.start = None if start is None else Start(rows[0], self.workers[0].rank())
-        self.constructed = self.seconds()
+        self.constructed, self._calls_to_construct = self.seconds(), self.workers[0].run.evaluations
         for worker in self.workers:
             worker.note_time(self.constructed, always=True)
 
@@ -192,8 +193,9 @@ class Runner:
     def _pause(self, worker: Worker) -> None:
         seconds = self.seconds()
         # A function of the user's is called once more after the search, and that may take long.
+        calls = worker.run.evaluations - self._calls_to_construct
         last_call = (
-            (seconds - self._loaded) / max(1, worker.run.evaluations) * self.instance.assessing_evaluates
+            (seconds - self.constructed) / calls if self.instance.assessing_evaluates and calls > 0 else 0
         )
         worker.pacer.pace(seconds + last_call, self._reason_to_stop())
         worker.note_time(seconds)
