@@ -4,6 +4,7 @@ _FOLDERS = {
     "tsp": ["tsp"],
     "knapsack": ["knapsack"],
     "mlp-training": ["mlp-training", "predict"],
+    "model": ["derived", "early-metropolis", "measured"],
     "sa": ["sa", "metropolis", "threshold", "late-acceptance", "great-deluge"],
     "tabu": ["tabu"],
     "ga": ["ga"],

@@ -1,11 +1,13 @@
 """The encoding of a model that has several decisions."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
-from heurx import Array, Encoding
+from heurx import Array, Budget, Encoding, Genes, Scene
+
+from .search.rows import segments_of
 
 
 class Joint(Encoding):
@@ -26,6 +28,12 @@ class Joint(Encoding):
 
     def row(self) -> Array:
         return np.concatenate([member.row() for member in self.members.values()]).astype(self.dtype)
+
+    def genes(self, scene: Scene) -> Genes:
+        return segments_of(self)
+
+    def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
+        return {"construction": "random", "crossover": "by-decision"}
 
     def fault(self, row: Array) -> str | None:
         for (name, member), segment in zip(self.members.items(), self.segments(row), strict=True):

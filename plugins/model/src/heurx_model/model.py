@@ -14,6 +14,7 @@ from heurx.errors import suggest
 from .decisions import Decision, Integers, Permutation, shape_of, whole
 from .engine import Engine
 from .errors import ModelError, users_line
+from .graph.description import described
 from .graph.elementwise import constant, expression_of
 from .graph.evaluation import Evaluation
 from .graph.expression import Expression
@@ -22,11 +23,14 @@ from .graph.violations import violation
 from .joint import Joint
 from .lists.decision import Lists, ListsExpression
 from .lists.engine import engine_for
+from .search.engine import GeneralEngine
 from .terms import Term, assessed
 
 
 class Model(heurx.Instance):
     """State decisions, then rules and objectives as numpy expressions of them, and call `solve`."""
+
+    kind = "model"
 
     def __init__(self, name: str = "model") -> None:
         self.name = name
@@ -118,7 +122,7 @@ class Model(heurx.Instance):
             found := engine_for(self)
         ):
             return found
-        raise NotImplementedError
+        return GeneralEngine(self)
 
     @cached_property
     def joint(self) -> Joint:
@@ -147,6 +151,15 @@ class Model(heurx.Instance):
 
     def assess(self, row: Array, worked_on: Solution | None = None) -> Assessment:
         return assessed(self.objectives, self.rules, self.evaluation(row), bool(self.maximize))
+
+    def checksum(self) -> str:
+        terms = [*self.objectives, *self.rules]
+        decisions = [
+            {name: value for name, value in vars(decision).items() if not isinstance(value, Expression)}
+            for decision in self.decisions.values()
+        ]
+        roles = [len(self.objectives), *((term.name, term.sign) for term in terms)]
+        return heurx.checksum_of(decisions, roles, described([term.expression for term in terms]))
 
     def export(self, row: Array) -> dict[str, Any]:
         return {decision.name: decision.export(segment) for decision, segment in self._segments(row)}

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 RAGGED = -1
 """The length of an axis whose rows are lists."""
-MOST_ELEMENTS = 20_000_000
+MOST_ELEMENTS = 10_000_000
 _LARGEST_WHOLE_NUMBER = 2**63
 
 

@@ -1,0 +1,1 @@
+"""What searches get from a model: a working solution, moves, penalties and temperatures."""
