@@ -10,6 +10,7 @@ _FOLDERS = {
     "ga": ["ga"],
     "grasp": ["grasp"],
     "ils": ["ils"],
+    "lns": ["lns"],
     "stats-wilcoxon-friedman": ["compare"],
     "study": ["study", "tune"],
     "course": ["course"],

@@ -50,9 +50,8 @@ class PartialSolution:
         """In this order, such as largest first, elements of higher priority are inserted earlier."""
         return 0.0
 
-    def exchange_tails(self, element: int, rng: Rng) -> int:
-        """Let the element's list exchange a part with another list; return an element of that, or any."""
-        return element
+    def exchange_tails(self, element: int, rng: Rng) -> None:
+        """If the problem can, let the element's list exchange what follows it, or all, with another list."""
 
     def begin(self, rng: Rng) -> float:
         """Start a trial, and return the cost of the solution."""

@@ -1,0 +1,11 @@
+from .acceptance import Exponential as Exponential
+from .insertions import GreedyInsertion as GreedyInsertion
+from .insertions import RegretInsertion as RegretInsertion
+from .protocols import Destroy as Destroy
+from .protocols import Removed as Removed
+from .protocols import Repair as Repair
+from .removals import RandomRemoval as RandomRemoval
+from .removals import RelatedRemoval as RelatedRemoval
+from .search import LargeNeighbourhoodSearch as LargeNeighbourhoodSearch
+from .strings import StringRemoval as StringRemoval
+from .strings import TailsRemoval as TailsRemoval
