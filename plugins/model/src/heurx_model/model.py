@@ -22,7 +22,7 @@ from .graph.node import ordered, spelled
 from .graph.violations import violation
 from .joint import Joint
 from .lists.decision import Lists, ListsExpression
-from .lists.engine import engine_for
+from .lists.engine import ListsEngine, engine_for
 from .search.engine import GeneralEngine
 from .terms import Term, assessed
 
@@ -148,6 +148,9 @@ class Model(heurx.Instance):
 
     def recommendations(self, budget: Budget) -> Sequence[str]:
         return self.engine.recommendations(budget)
+
+    def partial(self, scene: heurx.Scene) -> heurx.PartialSolution | None:
+        return self.engine.partial(scene) if isinstance(self.engine, ListsEngine) else None
 
     def assess(self, row: Array, worked_on: Solution | None = None) -> Assessment:
         return assessed(self.objectives, self.rules, self.evaluation(row), bool(self.maximize))

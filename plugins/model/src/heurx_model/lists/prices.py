@@ -1,0 +1,156 @@
+"""What each measure costs in large neighbourhood search: weights of rules, and guides across plateaus."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from heurx import Array, Neighbourhood, Rng, Run, Scene, compiled, component, helper, option, state
+
+from .solution import ListsSolution
+from .surroundings import Surroundings
+
+_PERIOD, _SAMPLES = 100, 300
+_HARD, _HIGHEST = 1e30, 1e6
+
+
+@component
+class TrialPenalty:
+    """A rule's weight rises while the solution breaks it, and falls while it does not.
+
+    Weights are multiples of what random insertions change in cost for each unit of the rule's violation.
+    """
+
+    method = "an adaptive penalty for each rule, scaled by sampled insertions"
+
+    first: float = option(10.0, "The first multiple.", above=0)
+    lowest: float = option(0.01, "The lowest multiple.", above=0)
+    broken_share: float = option(
+        0.2, "How much of the time a rule is meant to be broken.", minimum=0, below=1
+    )
+    step: float = option(0.1, "How quickly a weight follows.", minimum=0, maximum=1)
+    fill: float = option(1.0, "x")
+    steep: float = option(1.0, "x")
+
+    def build(self, scene: Scene) -> "TrialPenalty":
+        return self
+
+    def watch(self, neighbourhood: Neighbourhood) -> Neighbourhood:
+        return neighbourhood
+
+
+@compiled
+class Prices:
+    """`guides` has the prices of measures that only guide; `peaks`, for a measure, that of its largest."""
+
+    run: Run
+    solution: ListsSolution
+    surroundings: Surroundings
+    guides: Array
+    peaks: Array
+    has_objective: bool
+    lowest: float
+    broken_share: float
+    step: float
+    steep: float
+    multiples: Array
+    broken: Array
+    changes: Array
+    samples: Array
+    """For each measure, the sum and the number of the changes that sampled insertions made to it."""
+    units: Array
+    trials: int = state(0)
+
+    def tick(self, rng: Rng) -> None:
+        for rule in range(len(self.broken)):
+            self.broken[rule] += self.solution.amounts[1 + rule] > 0
+        if self.trials % _PERIOD <= (self.trials < _PERIOD):
+            self._review(rng)
+        self.trials += 1
+
+    @helper(inline=False)
+    def _review(self, rng: Rng) -> None:
+        solution, kernel = self.solution, self.solution.kernel
+        # The first solution may be anything, so the first trial takes rules as hard, and samples wait for it.
+        for _ in range(_SAMPLES if self.trials == 1 else int(self.trials > 1)):
+            self._sample(rng)
+        for account in range(len(self.units)):
+            self.units[account] = 0.0
+        for measure in range(len(kernel.totals)):
+            if solution.accounts[measure] >= 0 and self.samples[measure]:
+                typical = abs(solution.factors[measure]) * self.changes[measure] / self.samples[measure]
+                self.units[solution.accounts[measure]] = max(self.units[solution.accounts[measure]], typical)
+        for rule in range(solution.rules):
+            if self.trials >= _PERIOD:
+                rise = self.step * (
+                    self.broken[rule] / _PERIOD - self.broken_share * (1.0 - self.run.progress())
+                )
+                self.multiples[rule] = min(max(self.multiples[rule] * math.exp(rise), self.lowest), _HIGHEST)
+            self.broken[rule] = 0.0
+            unit = self.units[1 + rule] or solution.amounts[1 + rule] or 1.0 / _HIGHEST
+            solution.weights[rule] = (
+                self.multiples[rule] * (self.units[0] or 1.0) / unit if self.trials else _HARD
+            )
+        for measure in range(len(kernel.totals)):
+            account = solution.accounts[measure]
+            weight = solution.weights[account - 1] if account > 0 else 1.0
+            kernel.prices[measure] = weight * solution.factors[measure] + self.guides[measure]
+            if self.peaks[measure] >= 0:
+                self._bend(measure, self.peaks[measure])
+        fading = 0.5 if self.trials >= _PERIOD else 0.0
+        kernel.floor_after_items *= fading
+        kernel.floor_after_links *= fading
+        solution.cost = solution.keep()
+
+    def _bend(self, measure: int, peak: int) -> None:
+        """Most changes leave a maximum as it is, so every list that is near it pays a little."""
+        kernel = self.solution.kernel
+        highest = kernel.totals[peak]
+        width = (
+            self.changes[measure] / self.samples[measure] if self.samples[measure] else abs(highest) or 1.0
+        )
+        kernel.knees[measure] = highest - width
+        kernel.curves[measure] = self.steep * self.solution.factors[peak] / (2.0 * width)
+
+    def _sample(self, rng: Rng) -> None:
+        """Move an item to any place, and back."""
+        solution, kernel = self.solution, self.solution.kernel
+        item, node = rng.below(kernel.items), rng.below(kernel.items)
+        if node == item or kernel.homes[node] < 0 or rng.unit() < 0.1:
+            node = kernel.items + self.surroundings.any_list(rng)
+        if self.run.spend():
+            solution.take(item)
+            solution.put(item, self.surroundings.home(node), node)
+            kernel.derive(-1, kernel.totals)
+            for measure in range(len(kernel.totals)):
+                change = abs(kernel.totals[measure] - solution.kept_totals[measure])
+                if self.peaks[measure] >= 0:
+                    change = abs(
+                        kernel.values[solution.touched[0], measure] - solution.kept_values[0, measure]
+                    )
+                if 1e-12 * abs(kernel.totals[measure]) < change < math.inf:
+                    self.changes[measure] += change
+                    self.samples[measure] += 1
+            solution.undo()
+
+
+def prices(scene: Scene, near: Surroundings, guides: Array, peaks: Array) -> Prices:
+    solution, penalty = scene.solution, scene.part("penalty")
+    options: Any = penalty if isinstance(penalty, TrialPenalty) else TrialPenalty(first=_HIGHEST, step=0)
+    rules, measures = solution.rules, len(guides)
+    return Prices(
+        scene.run,
+        solution,
+        near,
+        guides * options.fill,
+        peaks,
+        bool(((solution.accounts == 0) & (solution.factors != 0)).any()),
+        options.lowest,
+        options.broken_share,
+        options.step,
+        options.steep,
+        np.full(rules, float(options.first)),
+        np.zeros(rules),
+        *np.zeros((2, measures)),
+        np.zeros(1 + rules),
+    )

@@ -1,0 +1,117 @@
+"""What the search can learn of a model from the form of its measures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from heurx import Array
+
+from .decision import Lists
+from .formulas import Formula, evaluated, largest_parts, number, operation, parts, reads
+from .groups import BY_ITEM, stage_of
+from .measures import OBJECTIVE, Measure
+
+_OF_A_LINK = ("item", "previous", "is_end", "list")
+_MOST_OTHER_ORDERS = 4
+_COMPARISONS = ("less", "less_equal", "equal", "not_equal")
+
+
+def link_cost(measures: Sequence[Measure]) -> tuple[Formula, float] | None:
+    """The first formula of two consecutive items, the objective's if it has one, and its sign."""
+    for measure in sorted(measures, key=lambda m: (m.account > OBJECTIVE, stage_of(m.formula) != 1)):
+        for part in largest_parts(measure.formula, _OF_A_LINK) if measure.over == "lists" else ():
+            if {"item", "previous"} <= reads(part):
+                return part, -1.0 if measure.factor < 0 else 1.0
+    return None
+
+
+def kinds_of_lists(lists: Lists, measures: Sequence[Measure]) -> Array:
+    """A number for each list. Empty lists of one kind are interchangeable, so only one need be tried."""
+    columns = [ends for ends in (lists.start, lists.end) if ends is not None]
+    for measure in measures:
+        for part in parts(measure.formula):
+            if part.op == "data" and [arg.op for arg in part.args] == ["list"]:
+                columns.append(part.detail)
+            elif _tells_lists_apart(part, measure, lists.count):
+                return np.arange(lists.count)
+    signatures = np.stack([np.zeros(lists.count), *columns], axis=1)
+    return np.unique(signatures, axis=0, return_inverse=True)[1].ravel()
+
+
+def _tells_lists_apart(part: Formula, measure: Measure, count: int) -> bool:
+    ops = [arg.op for arg in part.args]
+    if part.op == "entry":
+        in_order = np.array_equal(part.detail, np.arange(count))
+        return not in_order or "column" in reads(measure.formula)
+    if part is measure.formula and part.op == "home":
+        return True
+    is_left_out = part.op == "less" and ops == ["home", "data"] and not part.args[1].detail.any()
+    return (
+        "home" in ops and not is_left_out and not (part.op in ("equal", "not_equal") and ops == ["home"] * 2)
+    )
+
+
+def priorities(lists: Lists, measures: Sequence[Measure]) -> Array:
+    """Orders of insertion, a row for each draw: largest first, furthest, nearest, and by other data."""
+    at_items = {"item": lists.items, "is_end": 0, "list": 0}
+
+    def values(formula: Formula) -> Array:
+        found = evaluated(
+            formula, at_items | {"previous": (lists.items if lists.start is None else lists.start)[:1]}
+        )
+        return np.nan_to_num(
+            np.broadcast_to(found, lists.items.shape).astype(float), posinf=1e300, neginf=-1e300
+        )
+
+    sizes, others = [], []
+    for measure in (m for m in measures if m.over == "lists" and len(lists.items)):
+        for part in largest_parts(measure.formula, ("item", "is_end", "list")):
+            if "item" in reads(part) and np.ptp(found := values(part)) > 0:
+                if stage_of(measure.formula) == BY_ITEM:
+                    sizes.append(abs(found) / abs(found).mean())
+                else:
+                    others.append(-found)
+    orders = [sum(sizes)] * 4 if sizes else []
+    if (link := link_cost(measures)) and len(lists.items):
+        away = link[1] * values(link[0])
+        orders += [away, away, -away]
+    return np.array(orders + others[:_MOST_OTHER_ORDERS], float).reshape(-1, max(1, len(lists.items)))
+
+
+def fill_guides(lists: Lists, measures: Sequence[Measure]) -> list[tuple[Measure, float]]:
+    """Where only the number of lists in use counts, a full list and an empty one beat two half-full ones.
+
+    So each sum that a rule limits gets a measure, minus the square of its share of the limit, and a price.
+    """
+    paid = [m for m in measures if m.over == "lists" and m.account == OBJECTIVE]
+    steps = [
+        m
+        for m in paid
+        if any(part.op in _COMPARISONS and reads(part) & {"size", "total"} for part in parts(m.formula))
+    ]
+    if not steps or any(stage_of(m.formula) != BY_ITEM for m in paid):
+        return []
+    leaves = {
+        "list": np.arange(lists.count),
+        "size": 1,
+        "total": 1,
+        "final": 1,
+        "item": lists.items[:1],
+        "is_end": 0,
+        "carried": 0,
+    }
+    charge = sum(
+        m.factor
+        * (evaluated(m.formula, leaves) - evaluated(m.formula, leaves | {"size": 0, "total": 0})).mean()
+        for m in steps
+    )
+    guides = []
+    for measure in (m for m in measures if m.over == "lists" and m.account > OBJECTIVE):
+        if measure.formula.op in ("excess", "real_excess") and stage_of(measure.formula) == BY_ITEM:
+            load, limit = measure.formula.args
+            if load.op == "total" and reads(limit) <= {"list"} and (evaluated(limit, leaves) > 0).all():
+                share = operation("minimum", operation("divide", load, limit), number(1.0))
+                guides.append(
+                    Measure("lists", operation("negative", operation("square", share)), measure.name)
+                )
+    return [(guide, 0.5 * max(0.0, charge) / len(guides)) for guide in guides]
