@@ -6,6 +6,7 @@ from .compiler import copy_into as copy_into
 from .compiler import helper as helper
 from .compiler import in_python as in_python
 from .compiler import interpreted as interpreted
+from .compiler import linked as linked
 from .compiler import overhead as overhead
 from .compiler import present as present
 from .compiler import signed as signed

@@ -103,7 +103,7 @@ def test_plain_python_keeps_its_meaning():
     assert heurx.minimize(functools.partial(np.dot, [1, -1]), Bits(2), max_evaluations=50).solution == [0, 1]
 
 
-@pytest.mark.parametrize("returned", [None, (1.0,), "3", np.ones(2), 1j])
+@pytest.mark.parametrize("returned", [None, (1.0, 2.0), "3", np.ones(2), 1j])
 def test_what_is_not_a_number_is_refused(returned):
     with pytest.raises(heurx.InputError, match="<lambda> returned"):
         heurx.minimize(lambda x: returned, Bits(3), "sa", max_evaluations=10)
@@ -142,7 +142,7 @@ def test_a_marked_function_is_compiled_and_sees_todays_globals(monkeypatch):
         composition = heurx.compose(
             heurx.CostFunction(marked, Permutation(6)), "hill-climbing", neighbourhood="swap"
         )
-        assert type(composition.instance.solution().function).__name__ == "CompiledMeasure"
+        assert type(composition.instance.solution().function).__name__ == "_CompiledMeasure"
         assert composition.run(max_evaluations=500, seed=1).solution == target.tolist()
 
 

@@ -1,9 +1,10 @@
 """The compiler bridge: plain Python classes in, one cached machine-code loop out.
 
-Only `backend` touches numba, and it is imported when something first runs compiled.
+Only `backend` touches numba and LLVM, and numba is imported only when something must be compiled.
 """
 
 from heurx.compiler.idioms import Array, copy_into, present, signed
+from heurx.compiler.links import linked
 from heurx.compiler.overhead import overhead
 from heurx.compiler.parts import Volatile, compiled, python_parts, state
 from heurx.compiler.routines import helper, in_python, interpreted
@@ -16,6 +17,7 @@ __all__ = [
     "helper",
     "in_python",
     "interpreted",
+    "linked",
     "overhead",
     "present",
     "python_parts",

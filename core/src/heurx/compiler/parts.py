@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal, TypeAlias, TypeVar, dataclass_transf
 import attrs
 import numpy as np
 
-from heurx.compiler.fingerprint import Fingerprint, names_in
-from heurx.compiler.layout import Image, kind_of
+from heurx.compiler.images import Image, Methods
+from heurx.compiler.layout import kind_of
+from heurx.compiler.references import names_in
 from heurx.compiler.routines import Routine
 from heurx.errors import CompileError, ContractError
 
@@ -93,8 +94,13 @@ class _PartClass:
         self.fields = {field.name: inspect.getattr_static(cls, field.name) for field in attrs.fields(cls)}
         used = {name for routine in self.routines.values() for name in names_in(routine.py_func.__code__)}
         self.used_fields = [name for name in self.fields if name in used]
-        returns = [(name, repr(f.__annotations__.get("return"))) for name, f in self.callbacks.items()]
-        self.fingerprint = Fingerprint(lambda: [*self.routines.items(), *returns])
+        self._cls = cls
+        self._methods: Methods | None = None
+
+    def methods(self) -> Methods:
+        if self._methods is None or not self._methods.watch.holds():
+            self._methods = Methods(self._cls, list(self.routines), self.callbacks)
+        return self._methods
 
 
 def _image_of(part: Any) -> Image | None:
@@ -116,7 +122,7 @@ def _image_of(part: Any) -> Image | None:
             )
         elif name in part_class.used_fields:
             return None
-    return Image(part, part_class.fingerprint.digest(), fields)
+    return Image(part, part_class.methods, fields)
 
 
 class _Number:
@@ -147,7 +153,7 @@ class _Fixed:
 
     def __set__(self, part: Any, value: Any) -> None:
         image = part.__dict__.get("native_image")
-        if image and self.name in image.kind.slots and value is not part.__dict__[self.name]:
+        if image and self.name in image.slots and value is not part.__dict__[self.name]:
             raise CompileError(
                 f"{type(part).__name__}.{self.name} cannot be rebound", "write into it instead"
             )

@@ -1,56 +1,65 @@
 """Functions and methods that run compiled when their arguments allow it, and as written otherwise."""
 
 import functools
-import inspect
 import os
 import types
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, ClassVar, TypeVar, cast, overload
 
 import numpy as np
 
-from heurx.compiler.fingerprint import Fingerprint
-from heurx.compiler.layout import kind_of
-from heurx.compiler.overhead import overhead
+from heurx.compiler import programs
+from heurx.compiler.layout import kind_of, packed, words_of
+from heurx.compiler.scopes import scope_of
+from heurx.compiler.sources import Source, source_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_interpreting_here = ContextVar("interpreting", default=False)
 
-class Routine:
+
+class Routine(Source):
     """One Python function, and its machine code for each combination of argument types."""
 
-    interpreting: ClassVar[bool] = os.environ.get("HEURX_INTERPRET", "0") not in ("", "0")
+    interpreting: ClassVar[bool] = any(
+        os.environ.get(name, "0") not in ("", "0") for name in ("HEURX_INTERPRET", "NUMBA_DISABLE_JIT")
+    )
 
     def __init__(self, function: Any, unchecked: bool, fastmath: bool, inline: bool | None) -> None:
         functools.update_wrapper(self, function)
-        self.py_func = function
-        self.unchecked, self.fastmath, self.inline = unchecked, fastmath, inline
-        self.switches = (unchecked, fastmath, inline)
-        self.fingerprint = Fingerprint(lambda: [self])
-        self._entries: dict[Any, Callable[..., Any]] = {}
+        marked = source_of(function)
+        super().__init__(marked.py_func if marked else function, unchecked, fastmath, inline)
 
     def __get__(self, part: object, owner: type | None = None) -> Any:
         return self if part is None else types.MethodType(self, part)
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
+        if _interpreting_here.get():
+            return self.py_func(*arguments, **named)
         if self.interpreting:
             with np.errstate(all="ignore"):
                 return self.py_func(*arguments, **named)
-        if named or self.py_func.__defaults__:
-            bound = inspect.signature(self.py_func).bind(*arguments, **named)
-            bound.apply_defaults()
-            arguments = bound.args
-        kinds = tuple(map(kind_of, arguments))
-        if None in kinds:
-            return self.py_func(*arguments)
-        key = (self.fingerprint.digest(), kinds)
-        if key not in self._entries:
-            with overhead():
-                from heurx.compiler.backend.entry import entry_point
+        values = (*arguments, *named.values())
+        request = self.request(values, tuple(named))
+        if request is None:
+            return self.py_func(*arguments, **named)
+        images = [value.native_image for value in values if hasattr(type(value), "native_image")]
+        for image in images:
+            for link in image.links:
+                link.prepare()
+        program = programs.loaded(request)
+        if program is None:
+            program = programs.program_for(lambda: cast(Any, self.request(values, tuple(named))))
+            request = cast(programs.Request, self.request(values, tuple(named)))
+        words = packed(request.scope.address) + b"".join(map(words_of, request.kinds, values))
+        return program.run(words, images)
 
-                self._entries[key] = entry_point(self, kinds)
-        return _owned(self._entries[key](arguments))
+    def request(self, values: tuple[Any, ...], names: tuple[str, ...] = ()) -> programs.Request | None:
+        """The program that these arguments need, the last of which have `names`; None if they need Python."""
+        kinds = tuple(map(kind_of, values))
+        return None if None in kinds else programs.Request(scope_of(self), kinds, names)
 
     def __reduce__(self) -> str:
         return str(self.py_func.__qualname__)
@@ -92,10 +101,16 @@ def interpreted() -> Iterator[None]:
         Routine.interpreting = before
 
 
-def _owned(result: Any) -> Any:
-    """Compiled code borrows its arrays, so one that it returns would outlive its memory."""
-    if isinstance(result, tuple):
-        return tuple(map(_owned, result))
-    if isinstance(result, np.ndarray) and result.base is None and not result.flags.owndata:
-        return result.copy()
-    return result
+@contextmanager
+def interpreted_here() -> Iterator[None]:
+    """As `interpreted`, for the current context alone: other threads, and copies made before, compile."""
+    token = _interpreting_here.set(True)
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    finally:
+        _interpreting_here.reset(token)
+
+
+def is_interpreting() -> bool:
+    return Routine.interpreting or _interpreting_here.get()

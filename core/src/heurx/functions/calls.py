@@ -1,19 +1,18 @@
 """Parts that call a user's function: compiled if the user marked it so, and otherwise in Python."""
 
-import inspect
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any, Protocol
 
 import numpy as np
 
-from heurx.compiler import Array, compiled, copy_into, helper, in_python
-from heurx.compiler.routines import Routine
+from heurx.compiler import Array, compiled, copy_into, in_python, linked
+from heurx.compiler.links import Link
+from heurx.compiler.sources import source_of
 from heurx.errors import InputError
-from heurx.functions.arguments import reads_only_items
 from heurx.protocols.neighbourhood import Move
 
 Function = Callable[..., Any]
+_USUAL = frozenset({float, np.float64, np.int64})
 
 
 class Measure(Protocol):
@@ -21,7 +20,7 @@ class Measure(Protocol):
         """The function's value for the current solution."""
 
     def exact_value(self) -> float:
-        """The same, for the result."""
+        """The same, for the result. A whole number stays one, however large."""
 
 
 class Delta(Protocol):
@@ -31,53 +30,70 @@ class Delta(Protocol):
         """The function's value for the current solution and the numbers of a move."""
 
 
-def measure(function: Function, values: Array, as_list: bool | None) -> Measure:
-    """The function gets a copy of `values`, which it may change."""
-    if routine := _marked(function):
-        return _compiled_measure(routine)(values, values.copy())  # type: ignore[no-any-return]
-    as_list = reads_only_items(function) if as_list is None else as_list
-    return _PythonMeasure(function, values.tolist if as_list else values.copy)
+def is_marked(function: Function) -> bool:
+    """Whether `heurx.helper` or numba has marked it for compiling, or it is a partial of such a function."""
+    return source_of(function) is not None
 
 
-def delta(function: Function, values: Array) -> Delta:
-    """The function gets `values` read-only, since a copy would cost what a delta saves."""
+def measure(function: Function, values: Array, as_list: bool, args: tuple[Any, ...] = ()) -> Measure:
+    """The function gets a copy of `values`, which it may change, and then `args`."""
+    if is_marked(function):
+        copy = values.copy()
+        return _CompiledMeasure(function, linked(function, copy, *args), values, copy)
+    return _PythonMeasure(function, values.tolist if as_list else values.copy, args)
+
+
+def delta(function: Function, values: Array, move: tuple[type, ...], args: tuple[Any, ...] = ()) -> Delta:
+    """The function gets `values` read-only, since a copy would cost what a delta saves.
+
+    `move` has the type, int or float, of each number in a move.
+    """
     view = values.view()
     view.flags.writeable = False
-    if routine := _marked(function):
-        return _compiled_delta(routine)(name_of(function), view)  # type: ignore[no-any-return]
-    return _PythonDelta(name_of(function), function, view)
+    if is_marked(function):
+        return _CompiledDelta(name_of(function), linked(function, view, *move, *args))
+    return _PythonDelta(name_of(function), function, view, args)
 
 
 def name_of(function: Function) -> str:
-    return getattr(function, "__name__", type(function).__name__)
+    return getattr(getattr(function, "func", function), "__name__", type(function).__name__)
 
 
-def number_from(function: Function, returned: Any) -> float:
+def exact_number_from(function: Function, returned: Any) -> float:
+    """One real number, also from a tuple, a list or an array of one, as DEAP and numpy have a cost."""
+    number = returned
+    if isinstance(returned, tuple | list) and len(returned) == 1:
+        number = returned[0]
+    if isinstance(number, np.ndarray) and number.size == 1:
+        number = number.item()
     try:
-        if not isinstance(returned, (str, bytes, complex)):
-            return float(returned)
+        if not isinstance(number, str | bytes | complex | np.ndarray):
+            as_float = float(number)
+            return int(number) if isinstance(number, int | np.integer) else as_float
     except (TypeError, ValueError, OverflowError):
         pass
     raise InputError(f"{name_of(function)} returned {returned!r:.80}", "make it return one real number")
+
+
+def number_from(function: Function, returned: Any) -> float:
+    usual = type(returned) in _USUAL or (type(returned) is int and returned.bit_length() < 1000)
+    return float(returned if usual else exact_number_from(function, returned))
 
 
 @compiled
 class _PythonMeasure:
     function: Function
     argument: Callable[[], Any]
+    args: tuple[Any, ...]
 
     @in_python
     def value(self) -> float:
-        returned = self.function(self.argument())
+        returned = self.function(self.argument(), *self.args) if self.args else self.function(self.argument())
         return returned if isinstance(returned, float) else number_from(self.function, returned)
 
     @in_python
     def exact_value(self) -> float:
-        """A whole number stays one, however large."""
-        returned = self.function(self.argument())
-        return (
-            int(returned) if isinstance(returned, int | np.integer) else number_from(self.function, returned)
-        )
+        return exact_number_from(self.function, self.function(self.argument(), *self.args))
 
 
 @compiled
@@ -85,62 +101,34 @@ class _PythonDelta:
     name: str
     function: Function
     values: Array
+    args: tuple[Any, ...]
 
     @in_python
     def of(self, move: Move) -> float:
-        return number_from(self.function, self.function(self.values, *move))
+        return number_from(self.function, self.function(self.values, *move, *self.args))
 
 
-def _marked(function: Function) -> Routine | None:
-    """What `heurx.helper` or `numba.njit` made, as a routine; None for anything else."""
-    if isinstance(function, Routine):
-        return function
-    options, source = getattr(function, "targetoptions", {}), getattr(function, "py_func", None)
-    if not (options.get("nopython") and inspect.isfunction(source)):
-        return None
-    # These mean something only to numba's own dispatcher, so that is called, from Python.
-    if options.get("parallel") or getattr(function, "locals", None) or _calls_itself(source):
-        return None
-    return _as_routine(source, options.get("fastmath") is True)
+@compiled
+class _CompiledMeasure:
+    function: Function
+    of_copy: Link
+    values: Array
+    copy: Array
+
+    def value(self) -> float:
+        copy_into(self.copy, self.values)
+        return float(self.of_copy())
+
+    @in_python
+    def exact_value(self) -> float:
+        self.copy[:] = self.values
+        return exact_number_from(self.function, self.of_copy.exactly())
 
 
-def _calls_itself(function: Any) -> bool:
-    return function.__name__ in (*function.__code__.co_names, *function.__code__.co_freevars)
+@compiled
+class _CompiledDelta:
+    name: str
+    function: Link
 
-
-@lru_cache(maxsize=64)
-def _as_routine(source: Function, fastmath: bool) -> Routine:
-    # A dispatcher keeps the globals of its first call, and the cache would file that code under today's.
-    return Routine(source, unchecked=False, fastmath=fastmath, inline=None)
-
-
-@lru_cache(maxsize=64)
-def _compiled_measure(function: Routine) -> Any:
-    @compiled
-    class CompiledMeasure:
-        values: Array
-        copy: Array
-
-        @helper(inline=False)
-        def value(self) -> float:
-            copy_into(self.copy, self.values)
-            return float(function(self.copy))
-
-        @in_python
-        def exact_value(self) -> float:
-            return self.value()
-
-    return CompiledMeasure
-
-
-@lru_cache(maxsize=64)
-def _compiled_delta(function: Routine) -> Any:
-    @compiled
-    class CompiledDelta:
-        name: str
-        values: Array
-
-        def of(self, move: Move) -> float:
-            return float(function(self.values, *move))
-
-    return CompiledDelta
+    def of(self, move: Move) -> float:
+        return float(self.function(*move))

@@ -29,15 +29,16 @@ _MOVES_WITH_DELTAS = {
     "ordered-integers": ("shift",),
     "reals": ("step",),
 }
+_MOVE_TYPES: dict[str, tuple[type, ...]] = {"flip": (int,), "step": (int, float)}
 
 
 class CostFunction(Instance, OwnPricing):
     """An instance made of functions of a solution `x`, a numpy array of int64 or float64.
 
     `violation(x)` is how far `x` is from feasible; zero or less means that it is. `deltas` maps names of
-    neighbourhoods to functions `(x, *move)` that give the change in `cost`. With `as_list`, plain Python
-    `cost` and `violation` get a list, which is quicker to loop over; by default they do if their source
-    shows that they only read its items.
+    neighbourhoods to functions `(x, *move)` that give the change in `cost`. Each function also gets
+    `args`, last. With `as_list`, plain Python `cost` and `violation` get a list, which is quicker to
+    loop over.
     """
 
     assessing_evaluates = True
@@ -50,11 +51,13 @@ class CostFunction(Instance, OwnPricing):
         maximize: bool = False,
         violation: Function | None = None,
         deltas: Mapping[str, Function] | None = None,
-        as_list: bool | None = None,
+        args: tuple[Any, ...] = (),
+        as_list: bool = False,
         name: str | None = None,
     ) -> None:
         self.cost, self.encoding, self.maximize, self.violation = cost, encoding, maximize, violation
         self.deltas, self.as_list, self.name = deltas or {}, as_list, name or calls.name_of(cost)
+        self.args = args if isinstance(args, tuple) else (args,)
         self._validate()
 
     def solution(self) -> Solution:
@@ -89,12 +92,13 @@ class CostFunction(Instance, OwnPricing):
         fields = edits(solution.values), scene.run, Outcome(), Outcome()
         if name not in self.deltas:
             return Evaluated(*fields)
-        shortcut = (*fields, calls.delta(self.deltas[name], solution.values), solution.sign)
+        delta = calls.delta(self.deltas[name], solution.values, _MOVE_TYPES.get(name, (int, int)), self.args)
+        shortcut = (*fields, delta, solution.sign)
         return Shortcut(*shortcut) if self.violation is None else ConstrainedShortcut(*shortcut, solution)
 
     def _measure(self, function: Function, values: Array) -> calls.Measure:
         as_list = self.as_list if takes_arrays(self.encoding) else False
-        return calls.measure(of_rows(function, self.encoding), values, as_list)
+        return calls.measure(of_rows(function, self.encoding, len(self.args)), values, as_list, self.args)
 
     def _validate(self) -> None:
         if not isinstance(self.encoding, Encoding) or self.encoding.size == 0:

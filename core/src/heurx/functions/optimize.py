@@ -22,7 +22,8 @@ def minimize(
     *,
     violation: Function | None = None,
     deltas: Mapping[str, Function] | None = None,
-    as_list: bool | None = None,
+    args: tuple[Any, ...] = (),
+    as_list: bool = False,
     **settings: Any,
 ) -> Result:
     """Search for the solution of least cost. The functions are those of `CostFunction`.
@@ -30,7 +31,7 @@ def minimize(
     `settings` are the arguments of `compose`, such as `neighbourhood` and `options`, and those of
     `Composition.run`, such as `time_limit`, `max_evaluations`, `seed` and `start`.
     """
-    problem = CostFunction(cost, encoding, violation=violation, deltas=deltas, as_list=as_list)
+    problem = CostFunction(cost, encoding, violation=violation, deltas=deltas, args=args, as_list=as_list)
     return _solve(problem, search, settings)
 
 
@@ -41,12 +42,13 @@ def maximize(
     *,
     violation: Function | None = None,
     deltas: Mapping[str, Function] | None = None,
-    as_list: bool | None = None,
+    args: tuple[Any, ...] = (),
+    as_list: bool = False,
     **settings: Any,
 ) -> Result:
     """As `minimize`, for the greatest objective. A delta is the change in that objective."""
     problem = CostFunction(
-        objective, encoding, maximize=True, violation=violation, deltas=deltas, as_list=as_list
+        objective, encoding, maximize=True, violation=violation, deltas=deltas, args=args, as_list=as_list
     )
     return _solve(problem, search, settings)
 

@@ -26,8 +26,8 @@ def of_rows(function: Function, encoding: Encoding, extra: int = 0) -> Function:
     """The function as one of a row and `extra` further arguments, compiled if it was and can be."""
     if takes_arrays(encoding):
         return function
-    if routine := calls._marked(function):
-        names: dict[str, Any] = {"function": routine, "np": np, "split": _split}
+    if calls.is_marked(function):
+        names: dict[str, Any] = {"function": function, "np": np, "split": _split}
         try:
             argument = _source(encoding, 0, names)
         except _OnlyInPythonError:

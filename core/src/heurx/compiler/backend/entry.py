@@ -1,83 +1,201 @@
-"""The way in from Python: a routine's whole program, from the disk cache or newly compiled."""
+"""A whole program: the ways into it from Python and from other programs, and all the fragments it reaches."""
 
+import contextlib
 import pickle
-import sys
-from collections.abc import Callable
-from functools import cache as memoised
-from pathlib import Path
+from collections.abc import Sequence
+from types import SimpleNamespace
 from typing import Any
 
-import numba
-import numpy as np
-from numba.core import compiler, errors, serialize, types
+from llvmlite import ir
+from numba.core import callconv, cgutils, config, errors, serialize, types
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.environment import Environment
 from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
 
-from heurx.collector import collector_paused
 from heurx.compiler import cache
-from heurx.compiler.backend import calls  # noqa: F401 - registers how routines are called
-from heurx.compiler.backend.diagnostics import for_user
-from heurx.compiler.backend.fragments import Program, compile_into
-from heurx.compiler.backend.values import borrowed, type_of
-from heurx.compiler.fingerprint import digest_of
-from heurx.compiler.overhead import overhead
-from heurx.compiler.routines import Routine
-
-_programs: dict[str, Any] = {}
-
-
-def entry_point(routine: Routine, kinds: tuple[Any, ...]) -> Callable[..., Any]:
-    """Machine code for `routine`, which takes its arguments as one tuple and releases the GIL."""
-    with global_compiler_lock, collector_paused():
-        key = digest_of((routine.fingerprint.digest(), kinds, _toolchain()))
-        if key not in _programs:
-            _programs[key] = _load(key) or _compile(key, routine, kinds)
-        return _programs[key].entry_point  # type: ignore[no-any-return]
+from heurx.compiler.backend import registries
+from heurx.compiler.backend.calls import Call, Caller, call_to, invoke, link_function_type
+from heurx.compiler.backend.contexts import Target
+from heurx.compiler.backend.diagnostics import refusal, unusable
+from heurx.compiler.backend.drafts import Draft, Fragment, reference_counting
+from heurx.compiler.backend.fragments import fragment
+from heurx.compiler.backend.loader import ENTRY, LINK, MachineCode
+from heurx.compiler.backend.optimiser import object_file
+from heurx.compiler.backend.values import CalleeType, UnusableError, load_constant, read, session, type_of
+from heurx.compiler.layout import LinkKind, size_of
+from heurx.compiler.programs import Open, Request
+from heurx.errors import InputError
 
 
-def _load(key: str) -> Any:
-    if (stored := cache.load(key)) is None:
-        return None
-    rtsys.initialize(cpu_target.target_context)
+def compile_program(request: Request, key: str) -> MachineCode:
+    """Compile a program, and put it in the cache if another process could use it."""
+    with global_compiler_lock:
+        registries.load_basic()
+        try:
+            for kind in (request.scope, *request.kinds):
+                session.learn(kind)
+            fragments = _reached(_ways_in(request, key))
+        except errors.NumbaError as error:
+            raise refusal(error, request.scope) from None
+        finally:
+            session.clear()
+        texts = [each.text for each in fragments]
+        if any(
+            "NRT_incref" in text or "NRT_decref" in text or "NRT_MemInfo_data_fast" in text for text in texts
+        ):
+            texts.append(reference_counting())
+    environments = {name: constants for each in fragments for name, constants in each.environments.items()}
+    set_up = tuple({step: None for each in fragments for step in each.set_up})
+    code = MachineCode(*object_file(texts, {ENTRY, LINK, *environments}, _target()), environments, set_up)
+    if all(each.movable for each in fragments):
+        with contextlib.suppress(pickle.PicklingError, TypeError):
+            cache.save(key, serialize.dumps(code))
+    return code
+
+
+def _target() -> dict[str, Any]:
+    options = {"opt": int(config.OPT)}
+    cpu_target.target_context.codegen()._customize_tm_options(options)
+    return options
+
+
+def _reached(root: Fragment) -> list[Fragment]:
+    reached, pending = {}, [root]
+    while pending:
+        if (each := pending.pop()).key not in reached:
+            reached[each.key] = each
+            pending += each.callees
+    return list(reached.values())
+
+
+def _ways_in(request: Request, key: str) -> Fragment:
+    draft, name = Draft(key), request.scope.function.__qualname__
+    context = Target.for_draft(draft, name, True, False, counts_references=True)
+    context.fndesc = SimpleNamespace(env_name=draft.environment.env_name)
+    given = tuple(_argument_type(request, number) for number in range(len(request.kinds)))
+    call = call_to(CalleeType(request.scope.name), given, request.names, Caller(fragment, wary=False))
+    opened = tuple(kind.kind for kind in request.kinds if isinstance(kind, Open))
+    with context.push_code_library(draft):
+        inner = _unpacking(context, request, call, opened)
+        _from_python(context, inner, call.result_type, request, opened)
+        if request.linked:
+            _from_programs(context, inner, call.result_type, LinkKind(opened, request.linked))
+    return draft.finish(types.none, keep=False)
+
+
+def _argument_type(request: Request, number: int) -> Any:
+    kind = request.kinds[number]
     try:
-        program = pickle.loads(stored)
-    except (ImportError, AttributeError):
-        # It names a class, such as a named tuple, that has since moved.
-        return None
-    return compiler.CompileResult._rebuild(cpu_target.target_context, *program)
+        return type_of(kind.kind if isinstance(kind, Open) else kind)
+    except UnusableError as error:
+        raise unusable(f"its argument {number + 1}", "it", error.kind, None) from None
 
 
-def _compile(key: str, routine: Routine, kinds: tuple[Any, ...]) -> Any:
-    def program(arguments: Any) -> Any:
-        return routine(*borrowed(arguments))
+def _define(context: Any, name: str, result_type: Any, opened: Sequence[str]) -> tuple[Any, Any, Any]:
+    """A function of a block of words and the open arguments: its builder, its block and those arguments."""
+    kinds = (types.voidptr, *map(type_of, opened))
+    function = ir.Function(
+        context.draft.module, context.call_conv.get_function_type(result_type, kinds), name
+    )
+    builder = ir.IRBuilder(function.append_basic_block())
+    block, *values = context.call_conv.decode_arguments(builder, kinds, function)
+    return builder, block, values
 
-    overhead.announce_compilation()
-    program.__qualname__ = f"program_{key}"
-    arguments = types.Tuple([type_of(kind) for kind in kinds])
+
+def _unpacking(context: Any, request: Request, call: Call, opened: Sequence[str]) -> Any:
+    """Reads the scope and the arguments from a block, and calls the routine."""
+    builder, block, given = _define(context, "heurx_unpack", call.result_type, opened)
+    builder.function.attributes.add("noinline")
+    values, word = [], 1
+    for kind in request.kinds:
+        values.append(given.pop(0) if isinstance(kind, Open) else read(context, builder, block, word, kind))
+        word += 0 if isinstance(kind, Open) else size_of(kind)
+    _return(
+        context,
+        builder,
+        call.result_type,
+        call.emit(context, builder, load_constant(builder, block, 0), values),
+    )
+    return builder.function
+
+
+def _return(context: Any, builder: Any, result_type: Any, value: Any) -> None:
+    if isinstance(result_type, types.Optional):
+        context.call_conv.return_optional_value(builder, result_type, result_type, value)
+    else:
+        context.call_conv.return_value(builder, context.get_return_value(builder, result_type, value))
+
+
+def _from_python(context: Any, inner: Any, result_type: Any, request: Request, opened: Sequence[str]) -> None:
+    """Takes a block whose last words are the open arguments, and returns a Python object."""
+    function = ir.Function(
+        context.draft.module, ir.FunctionType(cgutils.voidptr_t, [cgutils.voidptr_t]), ENTRY
+    )
+    builder, block = ir.IRBuilder(function.append_basic_block()), function.args[0]
+    api = context.get_python_api(builder)
+    first = 1 + sum(size_of(kind) for kind in request.kinds if not isinstance(kind, Open))
+    values = [read(context, builder, block, first + number, kind) for number, kind in enumerate(opened)]
+    kinds = (types.voidptr, *map(type_of, opened))
+    thread = api.save_thread()
+    status, value = context.call_conv.call_function(builder, inner, result_type, kinds, [block, *values])
+    api.restore_thread(thread)
+    with builder.if_then(status.is_error, likely=False):
+        raiser = context.draft.shared("raise", _raiser, inline=False)
+        builder.call(raiser, [status.code, status.excinfoptr])
+        builder.ret(api.get_null_object())
+    with builder.if_then(status.is_none):
+        api.return_none()
+    result_type = result_type.type if isinstance(result_type, types.Optional) else result_type
+    numbers = result_type if isinstance(result_type, types.Tuple | types.UniTuple) else [result_type]
+    simple = all(isinstance(kind, types.Number | types.Boolean | types.NoneType) for kind in numbers)
+    if not simple:
+        registries.load_all()
+    environment = None if simple else context.get_env_manager(builder, return_pyobject=True)
     try:
-        result = compile_into(Program, program, (arguments,), release_gil=True)
-    except errors.NumbaError as error:
-        raise for_user(error) from None
-    if not result.library.has_dynamic_globals:
-        cache.save(key, _serialised(result))
-    return result
+        builder.ret(api.from_native_return(result_type, value, environment))
+    except NotImplementedError:
+        raise errors.TypingError(f"it returns {result_type}, which cannot be passed to Python") from None
 
 
-def _serialised(result: Any) -> bytes:
-    """Loading would otherwise import each routine's module, though the code may have moved by then."""
-    *program, environments = result._reduce()
-    detached = [Environment({"__name__": __name__}) for _ in environments]
-    for copy, environment in zip(detached, environments, strict=True):
-        copy.consts[:], copy.env_name = environment.consts, environment.env_name
-    return bytes(serialize.dumps((*program, detached)))
+def _raiser(context: Any) -> Any:
+    def generate(builder: Any, code: Any, details: Any) -> None:
+        target = context.subtarget(enable_nrt=True)
+        status = target.call_conv._get_return_status(builder, code, details)
+        target.call_conv.raise_error(builder, target.get_python_api(builder), status)
+        builder.ret_void()
+
+    return ir.FunctionType(ir.VoidType(), [callconv.errcode_t, callconv.excinfo_ptr_t]), generate
 
 
-@memoised
-def _toolchain() -> str:
-    """All that shapes machine code besides the routine itself."""
-    bridge = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
-    processor = cpu_target.target_context.codegen().magic_tuple()
-    switches = numba.config.OPT, numba.config.BOUNDSCHECK
-    return digest_of((bridge, processor, switches, numba.__version__, np.__version__, sys.version))
+def _from_programs(context: Any, inner: Any, result_type: Any, link: LinkKind) -> None:
+    wanted, kinds, _ = link_function_type(link)
+    if result_type == wanted:
+        inner.name = LINK
+        return
+    builder, block, values = _define(context, LINK, wanted, link.arguments)
+    result = invoke(context, builder, inner, result_type, kinds, [block, *values])
+    number = (
+        context.get_dummy_value()
+        if wanted == types.none
+        else _sole(context, builder, result, result_type, wanted)
+    )
+    context.nrt.decref(builder, result_type, result)
+    _return(context, builder, wanted, number)
+
+
+def _sole(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
+    """A number, or the only number in a tuple or an array, as numpy and DEAP have a cost."""
+    if isinstance(given, types.BaseTuple) and len(given) == 1:
+        return _sole(context, builder, builder.extract_value(value, 0), given[0], wanted)
+    if isinstance(given, types.Array):
+        array = context.make_array(given)(context, builder, value)
+        with builder.if_then(builder.icmp_signed("!=", array.nitems, array.nitems.type(1)), likely=False):
+            problem = f"{context.function_name} returned an array whose size is not 1"
+            context.call_conv.return_user_exc(
+                builder, InputError, (problem, "make it return one real number")
+            )
+        return _sole(
+            context, builder, context.unpack_value(builder, given.dtype, array.data), given.dtype, wanted
+        )
+    if not isinstance(getattr(given, "type", given), types.Integer | types.Float | types.Boolean):
+        raise errors.TypingError(f"it returns {given}, and must return one real number")
+    return context.cast(builder, value, given, wanted)

@@ -1,115 +1,124 @@
-"""Each routine becomes unoptimised LLVM code; only the whole program is optimised and made executable.
-
-numba would optimise and emit every function, and again inside each of its callers, which takes far longer.
-"""
-
-# mypy: disable-error-code="misc"
+"""Compiles one routine, for one combination of argument types, into a fragment."""
 
 from typing import Any
 
-from llvmlite import binding
-from numba.core import codegen, compiler, cpu_options, errors
+from numba.core import compiler, cpu_options, errors, fastmathpass, funcdesc, typed_passes
 from numba.core.registry import cpu_target
+from numba.core.targetconfig import ConfigStack
+from numba.parfors.parfor import ParforDiagnostics
 
-from heurx.compiler.backend.diagnostics import located, refuse_bad_assignments
-from heurx.compiler.routines import Routine
+from heurx.compiler.backend import registries
+from heurx.compiler.backend.calls import Caller, declared_signature
+from heurx.compiler.backend.contexts import Target, Typing
+from heurx.compiler.backend.diagnostics import located, name_of, refuse_bad_assignments
+from heurx.compiler.backend.drafts import Draft, Fragment, key_for, known, spelled, symbol
+from heurx.compiler.backend.lowering import Lowering, only_borrows
+from heurx.compiler.backend.reading import run, untyped
+from heurx.compiler.backend.values import PartType, session
+from heurx.compiler.scopes import Scope, Way
 
 # Forcing every function inline multiplies compile time for no gain; LLVM decides on the longer ones.
 _ALWAYS_INLINE_BYTECODE = 700
-_fragments: dict[Any, Any] = {}
+_REFUSALS = (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError)
 
 
-class _Unoptimised(codegen.JITCodeLibrary):
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-
-class _Fragment(_Unoptimised):
-    def finalize(self) -> None:
-        self._finalized = True
-
-
-class Program(_Unoptimised):
-    """An entry point, linked with every fragment that it reaches."""
-
-    def finalize(self) -> None:
-        self._exported = {f.name for f in self._final_module.functions if not f.is_declaration}
-        reached: list[Any] = self._linking_libraries
-        for library in reached:
-            if isinstance(library, _Fragment):
-                reached += [new for new in dict.fromkeys(library._linking_libraries) if new not in reached]
-        # Linking drops a function that nothing calls yet, so callers must come before their callees.
-        reached.sort(key=_height, reverse=True)
-        super().finalize()
-
-    def _optimize_final_module(self) -> None:
-        # Private names cannot be confused with those of another cached program.
-        for function in self._final_module.functions:
-            if function.name.startswith("_ZN") and not (
-                function.is_declaration or function.name in self._exported
-            ):
-                function.linkage = binding.Linkage.internal
-        self._inline_and_prune()
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
-
-    def _inline_and_prune(self) -> None:
-        """Reference counts must be gone, and loops not yet unrolled, for the full round to vectorise."""
-        tuning = binding.create_pipeline_tuning_options(speed_level=1)
-        tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
-        builder = binding.create_pass_builder(self._codegen._tm, tuning)
-        passes = builder.getModulePassManager()
-        passes.add_refprune_pass()
-        passes.run(self._final_module, builder)
-
-
-def compile_into(library_class: type, function: Any, argument_types: Any, **switches: Any) -> Any:
-    flags = compiler.Flags()
-    for name, value in {"nrt": True, "no_cfunc_wrapper": True, "error_model": "numpy", **switches}.items():
-        setattr(flags, name, value)
-    context = cpu_target.target_context
-    library = library_class(context.codegen(), function.__qualname__)
-    library.enable_object_caching()
-    return compiler.compile_extra(
-        cpu_target.typing_context, context, function, argument_types, None, flags, {}, library=library
-    )
-
-
-def fragment(routine: Routine, argument_types: Any) -> Any:
-    """numba's result for one routine and these argument types."""
-    key = (routine, routine.fingerprint.digest(), argument_types)
-    if key not in _fragments:
-        _fragments[key] = errors.TypingError(f"{routine.py_func.__qualname__} calls itself; write a loop")
+def fragment(scope: Scope, argument_types: tuple[Any, ...], wary: bool) -> Fragment:
+    """A `wary` fragment checks its indices even if it is marked unchecked, as a user's code has called it."""
+    key = key_for(scope, [spelled(kind) for kind in argument_types], wary)
+    if found := known(key):
+        return found
+    if key not in session.failures:
+        recursion = errors.TypingError(f"{name_of(scope, argument_types)} calls itself; write a loop")
+        session.failures[key] = str(recursion)
         try:
-            _fragments[key] = _compile(routine, argument_types)
-        except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
-            _fragments[key] = located(error, routine.py_func, argument_types)
-        except BaseException:
-            del _fragments[key]
-            raise
-    if isinstance(_fragments[key], Exception):
-        raise errors.TypingError(str(_fragments[key]))
-    return _fragments[key]
+            found = _with_enough_loaded(key, scope, argument_types, wary)
+        except _REFUSALS as error:
+            session.failures[key] = located(error, scope, argument_types)
+        else:
+            del session.failures[key]
+            return found
+    raise errors.TypingError(session.failures[key])
 
 
-def _compile(routine: Routine, argument_types: Any) -> Any:
-    result = compile_into(
-        _Fragment,
-        routine.py_func,
-        argument_types,
-        no_compile=True,
-        no_cpython_wrapper=True,
-        boundscheck=not routine.unchecked,
-        fastmath=cpu_options.FastMathOptions(routine.fastmath),
+def _with_enough_loaded(*request: Any) -> Fragment:
+    if registries.all_loaded():
+        return _compile(*request)
+    try:
+        return _compile(*request)
+    except _REFUSALS:
+        registries.load_all()
+        return _compile(*request)
+
+
+def _compile(key: str, scope: Scope, argument_types: tuple[Any, ...], wary: bool) -> Fragment:
+    source, state = scope.source, _state(scope, argument_types)
+    checked = wary or not source.unchecked
+    caller = Caller(fragment, wary or (scope.users and checked))
+    with ConfigStack().enter(state.flags.copy()):
+        untyped(scope, state)
+        _infer_types(state, caller)
+        counts_references = _prepare_for_lowering(state)
+        draft = Draft(key)
+        context = Target.for_draft(
+            draft, name_of(scope, argument_types), checked, source.fastmath, counts_references
+        )
+        descriptor = funcdesc.PythonFunctionDescriptor.from_specialized_function(
+            state.func_ir,
+            state.typemap,
+            state.return_type,
+            state.calltypes,
+            lambda *_, **__: symbol(key),
+            False,
+            False,
+            (),
+        )
+        descriptor.env_name, descriptor.global_dict = draft.environment.env_name, {"__name__": __name__}
+        with context.push_code_library(draft):
+            lowering = Lowering(context, draft, descriptor, state.func_ir, state.metadata)
+            lowering.caller, draft.environment = caller, lowering.env
+            lowering.lower_normal_function(descriptor)
+    if context.fastmath:
+        fastmathpass.rewrite_module(draft.module, context.fastmath)
+    if source.inline is not None or len(scope.function.__code__.co_code) <= _ALWAYS_INLINE_BYTECODE:
+        lowering.function.attributes.add("noinline" if source.inline is False else "alwaysinline")
+    return draft.finish(state.return_type)
+
+
+def _state(scope: Scope, argument_types: tuple[Any, ...]) -> Any:
+    """What numba's passes expect to find."""
+    flags, declared = compiler.Flags(), declared_signature(scope, argument_types)
+    flags.nrt, flags.error_model = True, "numpy"
+    flags.fastmath = cpu_options.FastMathOptions(scope.source.fastmath)
+    return compiler.StateDict(
+        typingctx=cpu_target.typing_context,
+        targetctx=cpu_target.target_context.subtarget(enable_nrt=True),
+        args=(*argument_types, PartType(scope.name)) if scope.has_data else argument_types,
+        return_type=declared and declared.return_type,
+        flags=flags,
+        locals=scope.source.numba_options.get("locals", {}) if scope.way < Way.BY_NUMBA else {},
+        metadata={},
+        reload_init=[],
+        typemap=None,
+        calltypes=None,
+        library=None,
+        pipeline=compiler.Compiler,
+        parfor_diagnostics=ParforDiagnostics(),
+        status=compiler._CompileStatus(can_fallback=False),
     )
-    refuse_bad_assignments(result.type_annotation)
-    short = len(routine.py_func.__code__.co_code) <= _ALWAYS_INLINE_BYTECODE
-    if routine.inline is not None or short:
-        attribute = "noinline" if routine.inline is False else "alwaysinline"
-        result.library.get_function(result.fndesc.llvm_func_name).add_function_attribute(attribute)
-    result.library.height = 1 + max(map(_height, result.library._linking_libraries), default=0)
-    return result
 
 
-def _height(library: Any) -> int:
-    return getattr(library, "height", 0)
+def _infer_types(state: Any, caller: Caller) -> None:
+    state.typemap, state.return_type, state.calltypes, _ = typed_passes.type_inference_stage(
+        Typing(caller), state.targetctx, state.func_ir, state.args, state.return_type, state.locals
+    )
+    refuse_bad_assignments(state.func_ir, state.typemap)
+    run(state, typed_passes.PreLowerStripPhis)
+
+
+def _prepare_for_lowering(state: Any) -> bool:
+    """Whether the function must count references. Most need not, and so need none of these passes."""
+    if not state.func_id.code.co_exceptiontable and only_borrows(state.func_ir, state.typemap):
+        return False
+    run(state, typed_passes.InlineOverloads, typed_passes.NopythonRewrites)
+    run(state, typed_passes.NoPythonSupportedFeatureValidation, typed_passes.IRLegalization)
+    return True
