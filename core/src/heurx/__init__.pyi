@@ -40,6 +40,7 @@ from .encodings.spaces import Reals as Reals
 from .engine.checksums import checksum_of as checksum_of
 from .engine.plan import Stage as Stage
 from .engine.progress import Progress as Progress
+from .engine.provenance import environment as environment
 from .engine.result import Gap as Gap
 from .engine.result import Result as Result
 from .engine.result import Seconds as Seconds

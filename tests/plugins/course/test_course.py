@@ -35,6 +35,21 @@ def test_the_course_protocol_answers_its_questions_with_textbook_parts(tmp_path,
     assert stages["tabu"]["search"][0]["options"]["extras"] is False
     assert (stages["ga"]["crossover"][0]["name"], stages["ga"]["local-search"]) == ("one-point", [])
     assert len(findings["Annealing"].curves) == 3
+    assert [len(findings[title].rows) for title in ("Annealing", "Tabu search", "Genetic algorithm")] == [
+        18,
+        10,
+        16,
+    ]
+    everything = " ".join(sentence for finding in findings.values() for sentence in finding.sentences)
+    assert (
+        "cannot tell" in everything
+        and "no effect" not in everything
+        and "The most effective" not in everything
+    )
+    for title in "Annealing", "Tabu search", "Genetic algorithm":
+        column = findings[title].header.index("Mean gap")
+        best = min((row[column] for row in findings[title].rows), key=lambda gap: float(gap[:-1]))
+        assert f": {best}" in findings[title].sentences[0]
     assert len(findings["Levels"].rows) == 3
     assert "per child" in " ".join(findings["Levels"].sentences)
     assert f"{min(means.values()):.3g} s a run" in findings["Which method is best"].sentences[1]

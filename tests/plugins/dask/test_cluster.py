@@ -87,6 +87,14 @@ def test_a_cluster_without_shared_files_that_loses_a_worker_equals_one_process(t
     assert doomed.wait(5) < 0
     assert outcomes(tmp_path / "dask") == outcomes(tmp_path / "local")
 
+    outside = toy_study(instances=[file], seeds=1, algorithms={name: {"solver": name} for name in "ab"})
+    solvers = {
+        "a": [sys.executable, "-c", "print(len(open(r'{instance}').read()))"],
+        "b": lambda path: len(Path(path).name),
+    }
+    with run_study(outside, tmp_path / "outside", solvers=solvers, scheduler=cluster.address) as done:
+        assert [run.objective for run in done.runs()] == [len(file.read_text()), len(file.name)]
+
     fatal = toy_study({"search.mischief": ["die", "none"]}, instances=["random:5"], seeds=1)
     with run_study(fatal, tmp_path / "fatal", scheduler=str(cluster.file)) as done:
         assert [run.status for run in done.runs()] == ["crashed", "done"]

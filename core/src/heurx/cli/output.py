@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shlex
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -38,6 +39,12 @@ def number(value: Any, digits: int = 10, separator: str = "") -> str:
 
 def percent(gap: float) -> str:
     return f"{gap:.2f}%" if abs(gap) >= 0.1 else f"{gap:.2g}%"
+
+
+def quoted(word: str) -> str:
+    """A word for a printed command. Double quotes, where they are safe, work in cmd.exe too."""
+    single = shlex.quote(word.replace(os.sep, "/"))
+    return f'"{single[1:-1]}"' if single[0] == "'" and not set(single[1:-1]) & set('"$`\\!%') else single
 
 
 def printable(text: str) -> str:

@@ -21,7 +21,7 @@ from heurx.engine.libraries import is_library
 
 _SCALARS = (int, float, complex, str, bytes, np.generic, type(None))
 _PLAIN = frozenset({int, float, bool, str, type(None)})
-_WITHOUT_DATA = (_thread.LockType, type(_thread.RLock()), logging.Logger, type(os.environ))  # type: ignore[attr-defined]
+_WITHOUT_DATA = (_thread.LockType, type(_thread.RLock()), logging.Logger, type(os.environ))
 _GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 # With one of these, a function can reach a name that its bytecode does not spell.
 _REFLECTION = frozenset({"eval", "exec", "globals"})

@@ -1,12 +1,10 @@
 """Answers the protocol's questions about each method's factors, from the instances that chose."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from statistics import fmean
-from typing import Any
 
 from heurx_course import syllabus
-from heurx_stats import analyse_factor
+from heurx_stats import analyse_factors, factor_findings, factor_tables
 from heurx_study import Finding, ReferenceValues, RunRecord, Study, Variant, cycles, in_percent
 
 _WORDS = {
@@ -18,98 +16,81 @@ _WORDS = {
     syllabus.MUTATION: "mutation probability",
     syllabus.CROSSOVER: "crossover probability",
 }
-_ALPHA = 0.05
 _OFTEN_FORCED = 0.01
 
 
+class _Cells:
+    """One method's runs, by the levels of its factors."""
+
+    def __init__(self, study: Study, winner: Variant) -> None:
+        every = study.runs("tuning")
+        self.runs: dict[tuple[str, ...], list[RunRecord]] = defaultdict(list)
+        cells, gaps, instances = [], [], []
+        for run, gap in zip(every, ReferenceValues(study.instances).gaps(every), strict=True):
+            if (variant := study.variants[run.variant]).algorithm == winner.algorithm:
+                cells.append(tuple(_level(factor, level) for factor, level in variant.levels.items()))
+                self.runs[cells[-1]].append(run)
+                gaps.append(gap)
+                instances.append(run.instance)
+        factors = {_WORDS[name]: [cell[place] for cell in cells] for place, name in enumerate(winner.levels)}
+        self.analysis = analyse_factors(gaps, factors, instances)
+        self.gaps = dict(zip(self.analysis.cells(), self.analysis.means, strict=True))
+
+    def finding(self, title: str, more: list[str], columns: dict[str, list[str]]) -> Finding:
+        table = factor_tables(self.analysis, "Mean gap", in_percent)[0]
+        seconds = [f"{fmean(run.seconds or 0 for run in self.runs[cell]):.3g}" for cell in self.gaps]
+        rows = [[*row, *added] for row, *added in zip(table.rows, seconds, *columns.values(), strict=True)]
+        sentences = [*factor_findings(self.analysis, in_percent), *more]
+        return Finding(title, sentences, [*table.header, "Mean seconds", *columns], rows)
+
+
 def annealing_finding(study: Study, winner: Variant) -> Finding:
-    runs = _runs_of(study, winner)
-    fixed = {syllabus.TEMPERATURE: winner.levels[syllabus.TEMPERATURE], syllabus.REHEATING: 0}
-    shown = max((run for run, _ in runs), key=lambda run: study.instances[run.instance].size)
-    curves = {
-        f"rate {levels[syllabus.RATE]}": run.id
-        for run, _ in runs
-        if (run.instance, run.seed, run.status) == (shown.instance, shown.seed, "done") and run.id
-        if fixed.items() <= (levels := study.variants[run.variant].levels).items()
-    }
-    plot = f"`heurx report` plots the three rates at {fixed[syllabus.TEMPERATURE]} on {shown.instance}."
-    return Finding(
-        "Annealing", [*_effects(study, winner, runs), plot], *_by_level(study, winner, runs), curves
-    )
+    cells, temperature = _Cells(study, winner), winner.levels[syllabus.TEMPERATURE]
+    shown = max(next(iter(cells.runs.values())), key=lambda run: study.instances[run.instance].size)
+    plot = f"`heurx report` plots the three rates at {temperature} on {shown.instance}."
+    finding = cells.finding("Annealing", [plot], {})
+    for rate in syllabus.RATES:
+        for run in cells.runs[temperature, str(rate), "off"]:
+            if (run.instance, run.seed, run.status) == (shown.instance, shown.seed, "done") and run.id:
+                finding.curves[f"rate {rate}"] = run.id
+    return finding
 
 
 def genetic_finding(study: Study, winner: Variant) -> Finding:
-    runs = _runs_of(study, winner)
-    return Finding("Genetic algorithm", _effects(study, winner, runs), *_by_level(study, winner, runs))
+    return _Cells(study, winner).finding("Genetic algorithm", [], {})
 
 
 def tabu_finding(study: Study, winner: Variant) -> Finding:
-    runs, by_variant = _runs_of(study, winner), defaultdict(list)
-    for run, gap in runs:
-        by_variant[run.variant].append((run, gap))
-    gaps = {name: fmean(gap for _, gap in own) for name, own in by_variant.items()}
-    rows, named = [], defaultdict(list)
-    for name, own in by_variant.items():
-        rule, tenure = (study.variants[name].levels[key] for key in (syllabus.RULE, syllabus.TENURE))
-        done = [run for run, _ in own if run.status == "done"]
-        cycling = sum(cycles(trace) for _, trace in study.traces(done)) / len(own)
+    """Cycling and being forced are seen in the walks. That a tenure harms the gap takes the test."""
+    cells, columns, named = _Cells(study, winner), defaultdict(list), defaultdict(list)
+    matters = any(
+        "tenure" in term.factors and term.p_value <= cells.analysis.alpha for term in cells.analysis.terms
+    )
+    for cell, gap in cells.gaps.items():
+        done = [run for run in cells.runs[cell] if run.status == "done"]
+        cycling = sum(cycles(trace) for _, trace in study.traces(done)) / len(cells.runs[cell])
         forced = fmean([_forced_share(study, run) for run in done] or [0])
-        same_rule = [other for other in gaps if study.variants[other].levels[syllabus.RULE] == rule]
-        best = min(same_rule, key=gaps.__getitem__)
-        too_long = same_rule.index(name) > same_rule.index(best) and gaps[name] > gaps[best]
-        verdict = (
-            "cycles" if cycling > 0.5 else "over-restricts" if too_long or forced > _OFTEN_FORCED else ""
-        )
-        named[verdict].append(f"{rule} with {tenure}")
-        rows.append([rule, tenure, in_percent(gaps[name]), f"{cycling:.0%}", f"{forced:.1%}", verdict])
-    sentences = [
-        *_effects(study, winner, runs),
-        "These cycle, as most of their runs end by going round the same few costs: "
+        same_rule = [other for other in cells.gaps if other[0] == cell[0]]
+        best = min(same_rule, key=cells.gaps.__getitem__)
+        is_worse = gap > cells.gaps[best]
+        too_long = (matters and same_rule.index(cell) > same_rule.index(best)) or forced > _OFTEN_FORCED
+        symptom = "cycles" if cycling > 0.5 else "over-restricts" if too_long and is_worse else ""
+        named[symptom].append(" with ".join(cell))
+        columns["Runs that cycle"].append(f"{cycling:.0%}")
+        columns["Iterations with all moves tabu"].append(f"{forced:.1%}")
+        columns["Symptom"].append(symptom)
+    seen = "These cycle" if matters else "Whatever that does to the gap, these cycle"
+    more = [
+        f"{seen}, as most of their runs end by going round the same few costs: "
         f"{'; '.join(named['cycles']) or 'none'}.",
-        "These over-restrict, as a shorter tenure does better or all moves are often tabu: "
+        f"These over-restrict, as {'a shorter tenure does better or ' * matters}all moves are often tabu: "
         f"{'; '.join(named['over-restricts']) or 'none'}.",
     ]
-    header = ["Rule", "Tenure", "Mean gap", "Runs that cycle", "Iterations with all moves tabu", ""]
-    return Finding("Tabu search", sentences, header, rows)
+    return cells.finding("Tabu search", more, columns)
 
 
 def _forced_share(study: Study, run: RunRecord) -> float:
     return float(study.result(run).counts.get("forced_moves", 0) / max(1, run.iterations or 0))
-
-
-def _runs_of(study: Study, winner: Variant) -> list[tuple[RunRecord, float]]:
-    runs = study.runs("tuning")
-    pairs = zip(runs, ReferenceValues(study.instances).gaps(runs), strict=True)
-    return [(run, gap) for run, gap in pairs if study.variants[run.variant].algorithm == winner.algorithm]
-
-
-def _effects(study: Study, winner: Variant, runs: list[tuple[RunRecord, float]]) -> list[str]:
-    sentences = [f"The winner has {_in_words(winner.levels)}."]
-    gaps, instances = [gap for _, gap in runs], [run.instance for run, _ in runs]
-    for factor in winner.levels:
-        levels = [str(study.variants[run.variant].levels[factor]) for run, _ in runs]
-        anova = analyse_factor(gaps, levels, instances)
-        effect = "matters" if anova.p_value <= _ALPHA else "shows no effect"
-        sentences.append(f"The {_WORDS[factor]} {effect} (analysis of variance, p = {anova.p_value:.2g}).")
-    return sentences
-
-
-def _by_level(
-    study: Study, winner: Variant, runs: list[tuple[RunRecord, float]]
-) -> tuple[list[str], list[list[str]]]:
-    rows = []
-    for factor in winner.levels:
-        groups = defaultdict(list)
-        for run, gap in runs:
-            groups[study.variants[run.variant].levels[factor]].append((gap, run.seconds or 0.0))
-        for level, pairs in groups.items():
-            gap, seconds = map(fmean, zip(*pairs, strict=True))
-            rows.append([_WORDS[factor], _level(factor, level), in_percent(gap), f"{seconds:.3g}"])
-    return ["Factor", "Level", "Mean gap", "Mean seconds"], rows
-
-
-def _in_words(levels: Mapping[str, Any]) -> str:
-    return ", ".join(f"{_WORDS[factor]} {_level(factor, level)}" for factor, level in levels.items())
 
 
 def _level(factor: str, level: object) -> str:

@@ -21,7 +21,7 @@ def grasp_finding(study: Study) -> Finding:
         methods, pairs, adjust([p.p_adjusted for p in pairs], "holm"), strict=True
     ):
         better = pair.better if p_value <= 0.05 else None
-        effect = "has no significant effect on" if better is None else "harms" if better == name else "helps"
+        effect = "is not shown to help or harm" if better is None else "harms" if better == name else "helps"
         if effect == "helps":
             gains[name] = gaps[name] - gaps[name + FROM_GRASP]
         sentences.append(f"Starting from GRASP's construction {effect} {METHODS[name]}.")
@@ -31,6 +31,8 @@ def grasp_finding(study: Study) -> Finding:
         sentences.append(f"It helps {METHODS[most]} most, by {gains[most]:.3g} percentage points.")
     else:
         sentences.append("So it is not shown to help any of them.")
+    if len(methods) * 2.0 ** (1 - len({run.instance for run in runs})) > 0.05:
+        sentences.append("So few unseen instances cannot tell: it takes at least 7.")
     header = ["Method", "Mean gap from random", "Mean gap from GRASP", "p (Wilcoxon, Holm)"]
     return Finding("GRASP as a start", sentences, header, rows)
 
@@ -44,11 +46,14 @@ def verdict_finding(study: Study) -> Finding:
     ranked = sorted(gaps, key=gaps.__getitem__)
     best = [name for name in ranked if gaps[name] == gaps[ranked[0]]]
     fastest = min((name for name in seconds if seconds[name]), key=seconds.__getitem__, default=ranked[0])
+    comparison = compared(runs, study.instances, gaps)
+    leader = f"{', tied with '.join(map(_in_words, best))}, at a mean of {in_percent(gaps[best[0]])}"
     sentences = [
-        f"The most effective: {', tied with '.join(map(_in_words, best))}, at a mean of "
-        f"{in_percent(gaps[best[0]])} from the best value known.",
+        f"The most effective: {leader} from the best value known."
+        if [comparison.winner] == best
+        else f"The smallest mean gap, which the tests do not show to be the most effective: {leader}.",
         f"The fastest: {_in_words(fastest)}, at a mean of {seconds[fastest]:.3g} s a run.",
-        *compared(runs, study.instances, gaps).verdict,
+        *comparison.verdict,
         "Each method stops by its own rule, so their efforts differ.",
     ]
     rows = [[name, in_percent(gaps[name]), f"{seconds[name]:.3g}"] for name in ranked]

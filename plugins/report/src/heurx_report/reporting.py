@@ -9,7 +9,7 @@ from heurx.options import configure
 from heurx_report.analysis.experiment import Experiment
 from heurx_report.figures.files import encoded
 from heurx_report.figures.style import styled
-from heurx_report.page.blocks import Picture
+from heurx_report.page.blocks import Code, Picture
 from heurx_report.page.rendering import page
 from heurx_report.page.sections import sections_of
 from heurx_report.settings import Settings
@@ -35,6 +35,12 @@ def report(
         sections = sections_of(Experiment(study, settings))
         pictures = [block for blocks in sections.values() for block in blocks if isinstance(block, Picture)]
         svgs, files = _drawn(pictures, settings.figures)
+    codes = (block for blocks in sections.values() for block in blocks if isinstance(block, Code))
+    files |= {
+        code.file: code.text.encode(errors="replace")
+        for code in codes
+        if code.file and settings.figures != "none"
+    }
     for name in files:
         check_writable(figures / name, inputs)
     write_atomically(path, page(f"{study.folder.resolve().name}: {study.launch.problem}", sections, svgs))
@@ -50,6 +56,8 @@ def _drawn(pictures: list[Picture], form: str) -> tuple[dict[str, bytes], dict[s
         for picture in pictures:
             figure = picture.draw()
             svg = svgs[picture.name] = encoded(figure, "svg")
+            if picture.draw_narrow:
+                svgs[f"{picture.name} narrow"] = encoded(picture.draw_narrow(), "svg")
             if form != "none":
                 files[f"{picture.name}.{form}"] = svg if form == "svg" else encoded(figure, form)
     return svgs, files

@@ -9,6 +9,8 @@ from .methods.anova import analyse_factor as analyse_factor
 from .methods.effects import Effect as Effect
 from .methods.effects import paired_effect as paired_effect
 from .methods.effects import unpaired_effect as unpaired_effect
+from .methods.factorial import Factorial as Factorial
+from .methods.factorial import analyse_factors as analyse_factors
 from .methods.friedman import Friedman as Friedman
 from .methods.friedman import friedman_test as friedman_test
 from .methods.mean_ranks import nemenyi_critical_difference as nemenyi_critical_difference
@@ -25,7 +27,10 @@ from .methods.signed_rank import signed_rank_test as signed_rank_test
 from .methods.significance import adjust as adjust
 from .methods.significance import joint_level as joint_level
 from .methods.utility import expected_utility as expected_utility
+from .output.factor_findings import factor_findings as factor_findings
+from .output.factor_findings import factor_tables as factor_tables
 from .output.formats import render as render
+from .output.paper import paper_table as paper_table
 from .output.result_tables import tables as tables
 from .output.text_table import TextTable as TextTable
 from .output.working import working as working

@@ -33,6 +33,7 @@ def _as_click(option: Option) -> click.Option:
 @click.command("compare", params=[_as_click(option) for option in options_of(Settings).values()])
 @click.argument("results", nargs=-1, required=True, type=_PATH)
 @click.option("--explain", is_flag=True, help="Show the working: differences, ranks, sums, critical values.")
+@click.option("--paper", is_flag=True, help="Give only a table for a paper, in LaTeX or Markdown.")
 @click.option("--format", "form", type=click.Choice(["text", *_BY_SUFFIX.values()]), help="Default: text.")
 @click.option("--json", "as_json", is_flag=True, help="Short for --format json.")
 @click.option("--output", type=_PATH, help="Write to this file; .json, .md and .tex imply the format.")
@@ -40,6 +41,7 @@ def _as_click(option: Option) -> click.Option:
 def command(
     results: tuple[Path, ...],
     explain: bool,
+    paper: bool,
     form: str | None,
     as_json: bool,
     output: Path | None,
@@ -56,11 +58,14 @@ def command(
     _check_outputs([path for path in (output, plot) if path], results)
     draw = _plotter(plot) if plot else None
 
-    from heurx_stats import compare, render
+    from heurx_stats import compare, paper_table, render
 
     comparison = compare(results, **options)
     form = "json" if as_json else form or _BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
-    text = render(comparison, form, explain=explain)
+    if paper:
+        text = paper_table(comparison, "markdown" if form == "text" else form)
+    else:
+        text = render(comparison, form, explain=explain)
     if output:
         write_atomically(output, text)
     if as_json or not output:

@@ -34,7 +34,7 @@ class Settings:
     utility_alpha: float = option(600.0, "Alpha of the utility alpha - beta * exp(t * gap).")
     utility_beta: float = option(100.0, "Beta of the utility.", above=0, maximum=1e30)
     utility_t: float = option(0.05, "Risk aversion t of the utility.", above=0)
-    factor: tuple[str, ...] = option((), "Add an analysis of variance for this column, or for `algorithm`.")
+    factor: tuple[str, ...] = option((), "Analyse this column, or `algorithm`; several add interactions.")
     regress: bool = option(False, "Add a regression of time on size.")
     time: str = option("", "Column of times, for the regression.")
     size: str = option("", "Column of instance sizes, for the regression.")

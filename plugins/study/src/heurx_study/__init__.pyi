@@ -12,6 +12,7 @@ from .execution.runners import Runners as Runners
 from .running.campaign import Campaign as Campaign
 from .running.campaign import Observer as Observer
 from .running.campaign import Tally as Tally
+from .running.importing import import_results as import_results
 from .running.planner import Planner as Planner
 from .running.study import Count as Count
 from .running.study import count_runs as count_runs
@@ -19,6 +20,7 @@ from .running.study import run_course as run_course
 from .running.study import run_study as run_study
 from .store.cycling import cycles as cycles
 from .store.database import StoreError as StoreError
+from .store.iohprofiler import export_ioh as export_ioh
 from .store.packing import Outcome as Outcome
 from .store.packing import Trace as Trace
 from .store.packing import failure as failure

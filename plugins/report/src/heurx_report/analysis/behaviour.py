@@ -18,6 +18,7 @@ _FEWEST_SAMPLES, _REPEATS = 12, 3
 class Behaviour(enum.Enum):
     SOLVED = "reached the optimum or target"
     ENDED = "ended by itself"
+    GAVE_UP = "met its stall limit"
     IMPROVING = "was still improving"
     SETTLED = "levelled off"
     STALLED = "stalled"
@@ -44,7 +45,7 @@ def is_optimal(objective: float, reference: float | None, kind: str | None) -> b
 
 
 def has_tabu_memory(composition: Mapping[str, Any]) -> bool:
-    return bool(composition["stages"][-1].get("tabu-memory"))
+    return any(stage.get("tabu-memory") for stage in composition["stages"][-1:])
 
 
 def behaviour_of(trace: Trace, stop_reason: str, optimal: bool, tabu: bool = False) -> Behaviour:
@@ -54,10 +55,14 @@ def behaviour_of(trace: Trace, stop_reason: str, optimal: bool, tabu: bool = Fal
     if stop_reason == "finished":
         return Behaviour.ENDED
     found = int(np.argmax(trace.best == trace.best[-1]))
-    if trace.iterations[found] > (1 - _IDLE_SHARE) * trace.iterations[-1]:
+    # A run that stops after so many iterations without a new best has stalled by design.
+    by_design = stop_reason == "max-stall"
+    if not by_design and trace.iterations[found] > (1 - _IDLE_SHARE) * trace.iterations[-1]:
         return Behaviour.IMPROVING if _gains_late(trace) else Behaviour.SETTLED
     if tabu and cycles(trace._asdict()):
         return Behaviour.CYCLED
+    if by_design:
+        return Behaviour.GAVE_UP
     # The last row is not one of the evenly spaced samples, and the run may have returned to its best.
     tail = trace.current[:-1][trace.iterations[:-1] > (1 - _IDLE_SHARE) * trace.iterations[-1]]
     if len(tail) < _FEWEST_SAMPLES:

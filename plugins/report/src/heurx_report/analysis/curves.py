@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 
 from heurx_report.analysis.behaviour import Behaviour, behaviour_of, has_tabu_memory, is_optimal
+from heurx_report.analysis.ladder import Attainment, Ladder
 from heurx_report.analysis.runs import Runs, known, quotient, summarised
 from heurx_report.analysis.trace import Floats, Trace, trace_of
 from heurx_study import Study
@@ -28,18 +29,26 @@ class Band:
 
 
 class Curves:
-    """`to_target` is infinite for a run that never got there. `bands` has the `shown` variants only."""
+    """`to_target` is infinite for a run that never got there, and NaN on a clock that the run lacks.
+
+    `bands` and `attainments` have the `shown` variants only, where they have the clock.
+    """
 
     def __init__(self, runs: Runs, study: Study, targets: Floats, shown: Sequence[int] = ()) -> None:
         self.runs, self._study = runs, study
         self._goals = runs.direction * targets + _TOLERANCE * np.abs(targets)
         self.spent = {clock: runs.column(clock) for clock in CLOCKS}
         self.to_target = {clock: np.full(len(runs.records), np.inf) for clock in CLOCKS}
+        for clock in CLOCKS:
+            self.to_target[clock][runs.done & np.isnan(self.spent[clock])] = np.nan
         self.starts = np.full(len(runs.records), np.nan)
         self.behaviours: list[Behaviour | None] = [None] * len(runs.records)
         self.bands: dict[str, dict[int, Band]] = {clock: {} for clock in CLOCKS}
+        self.attainments: dict[str, dict[int, Attainment]] = {clock: {} for clock in CLOCKS}
         if runs.usable.any():
+            self.ladder = Ladder(runs)
             first = summarised(runs.column("seconds_load") + runs.column("seconds_construct"), np.min)
+            first = np.fmin(first, summarised(self.spent["seconds"], np.min))
             self._grids = {
                 "seconds": self._grid("seconds", first),
                 "evaluations": self._grid("evaluations", 1),
@@ -51,43 +60,57 @@ class Curves:
         """The expected effort to reach the target with restarts: all the effort, over the successes."""
         reached = np.isfinite(self.to_target[clock])
         effort = self.runs.totals(np.where(reached, self.to_target[clock], self.spent[clock]))
-        return np.nan_to_num(quotient(effort, self.runs.totals(reached)), nan=np.inf)
+        return np.nan_to_num(quotient(effort, self.runs.totals(reached)), nan=np.inf, posinf=np.inf)
 
     def _grid(self, clock: str, first: float) -> Floats:
-        last = max(float(known(self.spent[clock]).max()), _INSTANT)
-        return np.geomspace(np.clip(first, 1e-7 * last, last / 2), last, _POINTS)
+        last = max(float(known(self.spent[clock]).max(initial=0)), _INSTANT)
+        return np.geomspace(np.clip(np.nan_to_num(first), 1e-7 * last, last / 2), last, _POINTS)
 
-    def _follow_variant(self, variant: int, banded: bool) -> None:
+    def _follow_variant(self, variant: int, shown: bool) -> None:
         runs = self.runs
-        rows = runs.rows_by_variant[variant]
-        rows = rows[runs.done[rows]]
-        if not rows.size:
+        every = runs.rows_by_variant[variant]
+        if not (done := every[runs.done[every]]).size:
             return
-        tabu = has_tabu_memory(self._study.result(runs.records[rows[0]]).composition)
-        best = np.full((len(CLOCKS), len(rows) * banded, _POINTS), runs.direction * np.inf)
-        for place, row in enumerate(rows.tolist()):
+        tabu = has_tabu_memory(self._study.result(runs.records[done[0]]).composition)
+        clocks = [clock for clock in CLOCKS if shown and known(self.spent[clock][done]).size]
+        best = {clock: np.full((len(every), _POINTS), runs.direction * np.inf) for clock in clocks}
+        efforts = {clock: np.full((len(every), len(self.ladder.gaps)), np.inf) for clock in clocks}
+        for place, row in enumerate(every.tolist()):
             if runs.usable[row] and len((trace := trace_of(self._study.trace(runs.records[row]))).best):
                 self._follow(row, trace, tabu)
-                for index, clock in enumerate(CLOCKS if banded else ()):
+                for clock in clocks:
                     passed = getattr(trace, clock).searchsorted(self._grids[clock] + _INSTANT)
                     first = passed.searchsorted(1)
-                    best[index, place, first:] = trace.best[passed[first:] - 1]
-        if banded:
-            for clock, objectives in zip(CLOCKS, best, strict=True):
-                gaps = runs.gaps_of(objectives, runs.instance[rows, None])
-                self.bands[clock][variant] = _band(self._grids[clock], gaps, self.spent[clock][rows].max())
+                    best[clock][place, first:] = trace.best[passed[first:] - 1]
+                    efforts[clock][place] = self._efforts(
+                        row, trace, clock, self.ladder.goals[runs.instance[row]]
+                    )
+        for clock in clocks:
+            grid, spent, instances = self._grids[clock], self.spent[clock][every], runs.instance[every]
+            gaps = runs.gaps_of(best[clock], instances[:, None])[~np.isnan(spent)]
+            self.bands[clock][variant] = _band(grid, gaps, np.nanmax(spent))
+            self.attainments[clock][variant] = Attainment(efforts[clock], spent, instances, grid)
 
     def _follow(self, row: int, trace: Trace, tabu: bool) -> None:
         runs, record = self.runs, self.runs.records[row]
         instance = runs.instance[row]
-        optimal = is_optimal(runs.objective[row], record.reference, runs.instances[instance].reference_kind)
-        self.behaviours[row] = behaviour_of(trace, record.stop_reason or "", optimal, tabu)
-        self.starts[row] = trace.best[0]
-        if runs.direction * runs.objective[row] <= self._goals[instance]:
-            # A problem may return another solution than the trace's best, which then counts from the end.
-            hit = min((runs.direction * trace.best > self._goals[instance]).sum(), len(trace.best) - 1)
-            self.to_target["seconds"][row] = max(trace.seconds[hit], _INSTANT)
-            self.to_target["evaluations"][row] = max(trace.evaluations[hit], 1)
+        for clock in CLOCKS:
+            if not np.isnan(self.spent[clock][row]):
+                self.to_target[clock][row] = self._efforts(row, trace, clock, self._goals[instance])
+        if record.evaluations is not None:
+            optimal = is_optimal(
+                runs.objective[row], record.reference, runs.instances[instance].reference_kind
+            )
+            self.behaviours[row] = behaviour_of(trace, record.stop_reason or "", optimal, tabu)
+            self.starts[row] = trace.best[0]
+
+    def _efforts(self, row: int, trace: Trace, clock: str, goals: Floats) -> Floats:
+        """When the run's cost came down to each goal, or infinity."""
+        direction = self.runs.direction
+        # A problem may return another solution than the trace's best, which then counts from the end.
+        hits = np.minimum((-direction * trace.best).searchsorted(-goals), len(trace.best) - 1)
+        efforts = np.maximum(getattr(trace, clock)[hits], _INSTANT if clock == "seconds" else 1)
+        return np.where(direction * self.runs.objective[row] <= goals, efforts, np.inf)
 
 
 def targets_of(runs: Runs, gap: float | None) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from heurx_report.wording import number
 from heurx_study import RunRecord, Study
 
 MOST_SHOWN = 12
+T = TypeVar("T")
 
 
 class Experiment:
@@ -47,7 +48,8 @@ class Experiment:
         if self.settings.baseline is not None:
             return self.runs.names.index(self.settings.baseline)
         seconds = np.where(self.runs.usable, self.runs.column("seconds"), np.nan)
-        return int(np.nanargmin(self.runs.mean_by_variant(seconds)))
+        means = np.nan_to_num(self.runs.mean_by_variant(seconds), nan=1e300)
+        return int(np.argmin(np.where(self.runs.has_results, means, np.inf)))
 
     @cached_property
     def compositions(self) -> list[Mapping[str, Any] | None]:
@@ -66,6 +68,14 @@ class Experiment:
                 text if variant.budget else f"{text} (in the first run)" if text else "no stated limit"
             )
         return texts
+
+    def by_place(self, by_clock: Mapping[str, Mapping[int, T]]) -> dict[str, dict[int, T]]:
+        """What each clock has for the shown variants, by their places, which decide their colours."""
+        return {
+            clock: {self.shown.index(v): each[v] for v in self.shown if v in each}
+            for clock, each in by_clock.items()
+            if each
+        }
 
     def trace(self, run: RunRecord) -> Trace:
         return trace_of(self.study.trace(run))

@@ -17,14 +17,15 @@ def cautions(
 ) -> Iterator[str]:
     """`limits` has each variant's budget in words."""
     budgets = defaultdict(list)
-    for name, limit in zip(runs.names, limits, strict=True):
-        budgets[limit].append(name)
+    for variant, limit in zip(runs.variants, limits, strict=True):
+        if variant.origin != "imported":
+            budgets[limit].append(variant.name)
     if len(budgets) > 1:
         each = "; ".join(f"{listing(names, 3)} had {budget}" for budget, names in list(budgets.items())[:6])
         more = f"; and {len(budgets) - 6} more" if len(budgets) > 6 else ""
         yield f"The budgets are unequal: {each}{more}. A difference in quality may be due to that alone."
     yield from _uneven_effort(runs, len(budgets) == 1)
-    used = {run.environment for run in runs.records} - {None}
+    used = {run.environment for run in runs.records if run.seconds} - {None}
     if len(processors := {environments[key]["processor"] for key in used if key is not None}) > 1:
         kinds = counted(len(processors), "kind")
         yield f"The runs were made on {kinds} of processor, so their times do not compare."

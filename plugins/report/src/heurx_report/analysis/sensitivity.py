@@ -11,14 +11,15 @@ import numpy as np
 from heurx.errors import InputError
 from heurx_report.analysis.runs import Runs
 from heurx_report.analysis.trace import Floats
-from heurx_stats import Anova, analyse_factor
+from heurx_stats import Anova, Factorial, analyse_factor, analyse_factors
 
 
 @attrs.frozen(kw_only=True, eq=False)
 class Effect:
     """`variants` has a row for each setting of the other factors, and like `gaps` a column for each level.
 
-    `gaps` has a row for each of `instances`: those with a result from all these variants.
+    `gaps` has a row for each of `instances`: those with a result from all these variants. `cells` has
+    the mean gap of each of the `variants`.
     """
 
     algorithm: str
@@ -27,7 +28,13 @@ class Effect:
     variants: list[list[int]]
     instances: list[int]
     gaps: Floats
+    cells: Floats
     anova: Anova | None
+
+    @property
+    def best_setting(self) -> int:
+        """The row of `variants` that has the best cell."""
+        return int(self.cells.min(axis=1).argmin())
 
 
 def effects(runs: Runs) -> Iterator[Effect]:
@@ -44,8 +51,29 @@ def effects(runs: Runs) -> Iterator[Effect]:
                     variants=variants,
                     instances=complete.tolist(),
                     gaps=means[complete][:, variants].mean(axis=1),
+                    cells=means[complete][:, variants].mean(axis=0),
                     anova=_anova(runs, variants, complete.tolist()),
                 )
+
+
+def factorials(runs: Runs, alpha: float) -> dict[str, Factorial]:
+    """Of each algorithm whose factors, two or more, are fully crossed."""
+    found = {}
+    for algorithm, members in families(runs).items():
+        rows = np.flatnonzero(runs.usable & np.isin(runs.variant, members))
+        levels = {member: runs.variants[member].levels for member in members}
+        names = dict.fromkeys(name for each in levels.values() for name in each)
+        varied = [name for name in names if len({str(each.get(name)) for each in levels.values()}) > 1]
+        factors = {
+            name: [levels[v].get(name, "default") for v in runs.variant[rows].tolist()] for name in varied
+        }
+        with suppress(InputError):
+            if len(varied) > 1:
+                named = {name: list(map(str, column)) for name, column in factors.items()}
+                found[algorithm] = analyse_factors(
+                    runs.gaps[rows], named, runs.instance[rows].tolist(), alpha
+                )
+    return found
 
 
 def families(runs: Runs) -> dict[str, list[int]]:

@@ -22,4 +22,7 @@ class Trace(NamedTuple):
 
 
 def trace_of(columns: Mapping[str, ArrayLike]) -> Trace:
-    return Trace(*(np.asarray(columns[name], np.float64) for name in Trace._fields))
+    trace = Trace(*(np.asarray(columns[name], np.float64) for name in Trace._fields))
+    # Rows that share a moment come in any order.
+    rises = len(trace.best) and trace.best[-1] > trace.best[0]
+    return trace._replace(best=(np.maximum if rises else np.minimum).accumulate(trace.best))

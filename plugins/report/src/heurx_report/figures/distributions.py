@@ -1,13 +1,15 @@
 """Distributions: of gaps, of performance ratios, and of times to a target."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from heurx_report.analysis.ladder import Attainment
 from heurx_report.analysis.trace import Floats
+from heurx_report.figures.convergence import CLOCK_LABELS
 from heurx_report.figures.scales import scale_gaps, write_ticks
 from heurx_report.figures.style import INK, WIDTH, colour_of, legend, line_of, panels
 from heurx_report.wording import count, duration, label
@@ -79,12 +81,27 @@ def target_figure(names: Sequence[str], seconds: Sequence[Floats], evaluations: 
     return figure
 
 
+def attainment_figure(names: Sequence[str], attainments: Mapping[str, Mapping[int, Attainment]]) -> Figure:
+    figure, grid = panels(len(attainments), 2, 3.2)
+    for axes, (clock, each) in zip(grid, attainments.items(), strict=True):
+        axes.set(xscale="log", xlabel=CLOCK_LABELS[clock][0], ylim=(-0.02, 1.03))
+        for index, one in each.items():
+            axes.step(one.moments, one.shares, where="post", linewidth=1.6, **line_of(index))
+        write_ticks(axes.xaxis, CLOCK_LABELS[clock][1])
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    grid[0].set_ylabel("Targets reached")
+    legend(figure, names)
+    return figure
+
+
 def _draw_shares(axes: Axes, samples: Sequence[Floats], start: float | None = None) -> None:
     """For each sample, the share of it that is at most x. Infinite values keep a line below 100%."""
     finite = np.concatenate([sample[np.isfinite(sample)] for sample in samples])
     start = finite.min() / 1.2 if start is None and finite.size else 1.0 if start is None else start
     end = 1.15 * finite.max() if (finite > start).any() else start + 1
     for index, sample in enumerate(samples):
+        if np.isnan(sample).all():
+            continue
         values = np.sort(sample[np.isfinite(sample)])
         steps = np.unique([start, *_thinned(values, _MOST_STEPS), end])
         shares = np.searchsorted(values, steps, "right") / max(1, len(sample))

@@ -1,5 +1,6 @@
 """The rank diagram. It shows the decisions of the comparison, and makes none of its own."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -17,13 +18,15 @@ if TYPE_CHECKING:
     from heurx_stats import Comparison
 
 MOST_ROWS = 60
+_PHONE_WIDTH = 3.7
 _MARKS = {"better": ("^", COLOURS[0]), "worse": ("v", COLOURS[1]), "not separated": ("o", PALE)}
 
 
-def ranks_figure(comparison: "Comparison", coloured: Sequence[str]) -> Figure:
+def ranks_figure(comparison: "Comparison", coloured: Sequence[str], narrow: bool = False) -> Figure:
     """`coloured` are the algorithms that other figures show, in their order."""
-    figure = Figure(figsize=(WIDTH, _height(comparison)))
-    _draw_ranks(figure, comparison, coloured)
+    rows = len(comparison.ranking[:MOST_ROWS])
+    figure = Figure(figsize=(_PHONE_WIDTH, 2 + 0.6 * rows) if narrow else (WIDTH, _height(comparison)))
+    _draw_ranks(figure, comparison, coloured, narrow)
     return figure
 
 
@@ -55,21 +58,40 @@ def _height(comparison: "Comparison") -> float:
     return 1.5 + 0.26 * len(comparison.ranking[:MOST_ROWS])
 
 
-def _draw_ranks(figure: Figure | SubFigure, comparison: "Comparison", coloured: Sequence[str]) -> None:
+def _draw_ranks(
+    figure: Figure | SubFigure, comparison: "Comparison", coloured: Sequence[str], narrow: bool = False
+) -> None:
     names = comparison.ranking[:MOST_ROWS]
     widths = 4.0, 0.4 + 0.14 * min(len(comparison.groups), 14), min(5.0, 1.6 + 0.14 * len(names))
-    ranks, bars, pairs = figure.subplots(1, 3, width_ratios=widths, sharey=True)
+    if narrow:
+        layout = [["ranks", "bars"], ["pairs", "pairs"]]
+        grid = figure.subplot_mosaic(layout, width_ratios=widths[:2], height_ratios=(5, 3))  # type: ignore[arg-type]
+        ranks, bars, pairs = grid.values()
+    else:
+        ranks, bars, pairs = figure.subplots(1, 3, width_ratios=widths, sharey=True)
     _draw_mean_ranks(ranks, comparison, names, {name: colour_of(i) for i, name in enumerate(coloured)})
     _draw_groups(bars, comparison, names)
     _draw_pairs(pairs, comparison, names)
+    if narrow:
+        _put_names_above(ranks, bars, pairs, names)
     cut = f"; the best {len(names)} of {len(comparison.ranking)}" if names != comparison.ranking else ""
     test = f"the {comparison.post_hoc.title} at {comparison.settings.alpha:g}"
     title = f"Bars join algorithms that {test} does not separate"
     if all(pair.better for pair in comparison.pairs):
         title = f"Every tested pair is separated by {test}"
-    figure.suptitle(title + cut, x=0.01, ha="left", fontsize=10)
+    figure.suptitle(textwrap.fill(title + cut, 46 if narrow else 200), x=0.01, ha="left", fontsize=10)
     marks = pairs.get_legend_handles_labels()
     figure.legend(*marks, loc="outside lower right", ncols=3, handletextpad=0.1, columnspacing=1, fontsize=8)
+
+
+def _put_names_above(ranks: Axes, bars: Axes, pairs: Axes, names: tuple[str, ...]) -> None:
+    """On a phone, names beside the axes would leave them no room."""
+    for axes in ranks, bars, pairs:
+        axes.set_ylim(len(names) - 0.5, -0.8)
+        axes.set_yticks(range(len(names)), [str(row + 1) for row in range(len(names))])
+    for row, name in enumerate(names):
+        text = ranks.annotate(label(name, 40), (1, row), (0, 7), textcoords="offset points", fontsize=8.5)
+        text.set_in_layout(False)
 
 
 def _draw_mean_ranks(
@@ -104,11 +126,12 @@ def _mean_ranks(comparison: "Comparison") -> tuple[dict[str, float], int]:
 
 
 def _draw_groups(axes: Axes, comparison: "Comparison", names: tuple[str, ...]) -> None:
-    """Only members get a dot: with a control, a group may skip rows."""
+    """Only members get a dot: a group may skip rows, and its bar is then thin."""
     groups = [rows for group in comparison.groups if (rows := [names.index(n) for n in group if n in names])]
     width = 2.5 if len(groups) <= 14 else 1.0
     for place, rows in enumerate(groups):
-        axes.plot([place] * len(rows), rows, "o-", color=INK, linewidth=width, markersize=1.8 * width)
+        line = width if len(rows) == max(rows) - min(rows) + 1 else 0.6
+        axes.plot([place] * len(rows), rows, "o-", color=INK, linewidth=line, markersize=2.2 * width)
     axes.set_xlim(-1, len(groups))
     axes.set_axis_off()
 

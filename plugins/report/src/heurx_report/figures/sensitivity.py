@@ -27,9 +27,11 @@ def effect_figure(effect: Effect, measure: str, instance: str, traces: Sequence[
 
 
 def _draw_gaps(axes: Axes, effect: Effect) -> None:
-    places, means = np.arange(len(effect.levels)), effect.gaps.mean(axis=0)
-    scale_gaps(axes, "y", effect.gaps)
-    axes.plot(places, effect.gaps[:: 1 + len(effect.gaps) // _MOST_INSTANCES].T, color=PALE, linewidth=0.8)
+    places, means = np.arange(len(effect.levels)), effect.cells[effect.best_setting]
+    # Lines that are not parallel show an interaction.
+    others = effect.cells if len(effect.cells) > 1 else effect.gaps
+    scale_gaps(axes, "y", others)
+    axes.plot(places, others[:: 1 + len(others) // _MOST_INSTANCES].T, color=PALE, linewidth=0.8)
     axes.plot(places, means, color=INK, linewidth=1.6)
     axes.scatter(places, means, 40, [colour_of(place) for place in places.tolist()], zorder=3)
     step = 1 + len(places) // 16

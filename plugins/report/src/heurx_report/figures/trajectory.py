@@ -31,15 +31,22 @@ def draw_trajectory(axes: Axes, trace: Trace, reference: float | None, kind: str
         axes.text(0.5, 0.5, "No feasible solution was found.", ha="center", transform=axes.transAxes)
         axes.set(xticks=[], yticks=[])
         return
-    # A search that does all its work in one iteration has no other clock than its evaluations.
-    steps = trace.iterations if trace.iterations[-1] > 1 else trace.evaluations
-    axes.plot(steps, trace.current, color=COLOURS[4], linewidth=0.9, label="current")
+    steps = trace.iterations if _counts_iterations(trace) else trace.evaluations
+    # Steps, like those of the best: a slope between two samples would pass through costs better than it.
+    axes.step(steps, trace.current, color=COLOURS[4], where="post", linewidth=0.9, label="current")
     axes.step(steps, trace.best, color=COLOURS[0], where="post", linewidth=1.7, label="best")
     axes.plot(steps[-1], trace.best[-1], "o", color=COLOURS[0], markersize=4)
     if reference is not None:
         axes.axhline(reference, color=GREY, linestyle="--", linewidth=0.9, label=kind)
     axes.set_xlabel("Iteration" if steps is trace.iterations else "Evaluation")
     _frame_costs(axes, [trace], reference)
+
+
+def _counts_iterations(trace: Trace) -> bool:
+    """Not if much happens before the first one, as in an initial population: that would be a bare edge."""
+    opening = np.flatnonzero(trace.iterations == 0)
+    gained = abs(trace.best[opening[-1]] - trace.best[0]) if opening.size else 0
+    return bool(trace.iterations[-1] > 1 and gained <= abs(trace.best[-1] - trace.best[0]) / 2)
 
 
 def cases_figure(names: Sequence[str], pairs: Sequence[Sequence[Case]]) -> Figure:
@@ -51,7 +58,7 @@ def cases_figure(names: Sequence[str], pairs: Sequence[Sequence[Case]]) -> Figur
     lines: dict[str, Artist] = {}
     for name, cases, place in zip(names, pairs, places, strict=False):
         place.suptitle(label(name, 50), x=0.01, ha="left", fontsize=size + 1.5, fontweight="bold")
-        for axes, case in zip(place.subplots(1, len(cases)), cases, strict=True):
+        for axes, case in zip(place.subplots(1, len(cases), squeeze=False).flat, cases, strict=True):
             draw_trajectory(axes, case.trace, case.reference)
             axes.set_title(
                 f"{label(case.instance, 28 if columns > 1 else 60)}\n{case.outcome}", fontsize=size

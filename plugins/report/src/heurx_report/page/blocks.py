@@ -24,8 +24,11 @@ class Points:
 
 @attrs.frozen
 class Code:
+    """If it has a `file`, it is also saved beside the figures."""
+
     title: str
     text: str
+    file: str = ""
 
 
 @attrs.frozen
@@ -41,12 +44,16 @@ class Table:
 
 @attrs.frozen
 class Picture:
-    """`name` is that of its file. It is drawn when it is saved, so memory holds one figure at a time."""
+    """`name` is that of its file. It is drawn when it is saved, so memory holds one figure at a time.
+
+    A phone shows the narrow form, or without one scrolls the figure sideways.
+    """
 
     name: str
     title: str
     caption: str
     draw: Callable[[], Figure]
+    draw_narrow: Callable[[], Figure] | None = None
 
 
 Block = Text | Points | Code | Table | Picture

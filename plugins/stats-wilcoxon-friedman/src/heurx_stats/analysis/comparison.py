@@ -10,8 +10,10 @@ from heurx_stats.analysis.pairs import Pair
 from heurx_stats.analysis.post_hoc import PostHoc
 from heurx_stats.analysis.summary import Summary
 from heurx_stats.analysis.verdict import verdict_of
+from heurx_stats.inputs.runs import Runs
 from heurx_stats.inputs.scores import Scores
 from heurx_stats.methods.anova import Anova
+from heurx_stats.methods.factorial import Factorial
 from heurx_stats.methods.friedman import Friedman
 from heurx_stats.methods.rank_sum import KruskalWallis
 from heurx_stats.methods.regression import Regression
@@ -31,6 +33,8 @@ class Comparison:
 
     settings: Settings
     scores: Scores
+    results: Runs = attrs.field(repr=False)
+    left_out: int
     summary: dict[str, Summary]
     ranking: tuple[str, ...]
     dominant: str | None
@@ -39,6 +43,7 @@ class Comparison:
     post_hoc: PostHoc
     pairs: tuple[Pair, ...]
     anova: dict[str, Anova]
+    factorial: Factorial | None
     regression: dict[str, Regression]
     unequal_times: dict[str, float]
     notes: list[str]
@@ -56,9 +61,9 @@ class Comparison:
 
     @cached_property
     def groups(self) -> tuple[tuple[str, ...], ...]:
-        """The longest stretches of the ranking in which every pair was tested and none was separated.
+        """Sets of algorithms of which every pair was tested and none was separated; each such pair is in one.
 
-        With a control, they are the pairs that were not separated.
+        The longest stretches of the ranking come first. With a control, the groups are pairs.
         """
         alike = {frozenset((pair.a, pair.b)) for pair in self.pairs if pair.better is None}
         if self.settings.control:
@@ -69,7 +74,17 @@ class Comparison:
             if apart:
                 groups.append(self.ranking[start:end])
                 start = apart[-1] + 1
-        return tuple(group for group in [*groups, self.ranking[start:]] if len(group) > 1)
+        groups = [group for group in [*groups, self.ranking[start:]] if len(group) > 1]
+        # Two may be alike although one that ranks between them is separated from either.
+        joined = {frozenset(both) for group in groups for both in itertools.combinations(group, 2)}
+        for both in itertools.combinations(self.ranking, 2):
+            if frozenset(both) in alike and frozenset(both) not in joined:
+                members = set(both)
+                for name in self.ranking:
+                    members |= {name} if all(frozenset((name, m)) in alike for m in members) else set()
+                groups.append(tuple(name for name in self.ranking if name in members))
+                joined.update(map(frozenset, itertools.combinations(members, 2)))
+        return tuple(groups)
 
     @property
     def joint_level(self) -> float:
@@ -82,7 +97,7 @@ class Comparison:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. It holds no NaN or infinity."""
-        hidden = attrs.filters.exclude("scores", "statistics", "p_values")
+        hidden = attrs.filters.exclude("scores", "results", "statistics", "p_values")
         return {
             "format_version": FORMAT_VERSION,
             "verdict": self.verdict,

@@ -5,7 +5,7 @@ import numpy as np
 from heurx.options import configure
 from heurx_stats.analysis.comparison import Comparison
 from heurx_stats.analysis.effort import unequal_times
-from heurx_stats.analysis.factors import factor_effect, time_growth
+from heurx_stats.analysis.factors import crossed_factors, factor_effect, time_growth
 from heurx_stats.analysis.pairs import judge_pairs
 from heurx_stats.analysis.summary import dominant, summarise
 from heurx_stats.inputs.scores import Scores, scores_of
@@ -25,7 +25,8 @@ def compare(data: object, settings: Settings | None = None, **options: object) -
     given = {name: value for name, value in options.items() if value is not None}
     settings = configure(settings or Settings(), given, "compare")
     notes: list[str] = []
-    runs = screen(runs_of(table_of(data, settings.sheet, notes), settings, notes), settings, notes)
+    given_runs = runs_of(table_of(data, settings.sheet, notes), settings, notes)
+    runs = screen(given_runs, settings, notes)
     scores = scores_of(runs, settings, notes)
     summary = summarise(scores, settings)
     overall = _overall_test(scores, settings)
@@ -33,6 +34,8 @@ def compare(data: object, settings: Settings | None = None, **options: object) -
     return Comparison(
         settings=settings,
         scores=scores,
+        results=runs,
+        left_out=len(given_runs.rows) - len(runs.rows),
         summary=summary,
         ranking=_ranking(scores),
         dominant=dominant(summary, scores),
@@ -41,6 +44,7 @@ def compare(data: object, settings: Settings | None = None, **options: object) -
         post_hoc=post_hoc,
         pairs=pairs,
         anova={name: factor_effect(name, runs, scores, notes) for name in settings.factor},
+        factorial=crossed_factors(runs, scores, settings, notes),
         regression=time_growth(runs, settings) if settings.regress or settings.time or settings.size else {},
         unequal_times=unequal_times(runs),
         notes=notes,

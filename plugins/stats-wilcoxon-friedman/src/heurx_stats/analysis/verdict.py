@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from heurx_stats.analysis.pairs import Pair
 from heurx_stats.inputs.columns import listing
+from heurx_stats.output.factor_findings import factor_findings
+from heurx_stats.output.text_table import p_text
 
 if TYPE_CHECKING:
     from heurx_stats.analysis.comparison import Comparison
@@ -16,10 +18,6 @@ _PAIRS_IN_FULL = 6
 def verdict_of(comparison: "Comparison") -> list[str]:
     parts = _headline, _overall, _pairs, _reach, _basis, _cautions, _factors
     return [sentence for part in parts for sentence in part(comparison)]
-
-
-def p_text(p: float) -> str:
-    return f"p = {p:.3g}" if p > 1e-300 else "p < 1e-300"
 
 
 def adjustment_of(comparison: "Comparison") -> str:
@@ -144,10 +142,16 @@ def _cautions(c: "Comparison") -> Iterator[str]:
 
 
 def _factors(c: "Comparison") -> Iterator[str]:
-    for name, anova in c.anova.items():
-        finding = "affects the mean" if anova.p_value <= c.settings.alpha else "shows no effect on the mean"
-        share = f"{100 * anova.eta_squared:.3g}% of the variation"
-        yield f"The factor {name} {finding} (analysis of variance, {p_text(anova.p_value)}, {share})."
+    if c.factorial:
+        yield from factor_findings(c.factorial, maximize=c.scores.direction < 0)
+    for name, anova in c.anova.items() if not c.factorial else ():
+        test = (
+            f"analysis of variance, {p_text(anova.p_value)}, {100 * anova.eta_squared:.3g}% of the variation"
+        )
+        if anova.p_value <= c.settings.alpha:
+            yield f"The factor {name} affects the mean ({test})."
+        else:
+            yield f"Whether the factor {name} affects the mean, these runs cannot tell ({test})."
     for name, growth in c.regression.items():
         span = f"{100 * (1 - c.settings.alpha):g}% interval {growth.low:.2f} to {growth.high:.2f}"
         yield f"The time of {name} grows as size to the power {growth.exponent:.2f} ({span})."

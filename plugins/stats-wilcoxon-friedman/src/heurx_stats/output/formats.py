@@ -70,42 +70,40 @@ def _text(sentences: Sequence[str], all_tables: Sequence[TextTable]) -> Iterator
         yield from map(wrapped, table.notes)
 
 
-def _in_markdown(text: str) -> str:
+def in_markdown(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", printable(text))
 
 
 def _markdown(sentences: Sequence[str], all_tables: Sequence[TextTable]) -> Iterator[str]:
     def items(lines: Sequence[str]) -> list[str]:
-        return (
-            ["", *("- " + _LIST_MARK.sub(r"\1\\\2", _in_markdown(line)) for line in lines)] if lines else []
-        )
+        return ["", *("- " + _LIST_MARK.sub(r"\1\\\2", in_markdown(line)) for line in lines)] if lines else []
 
     yield from ("## Verdict", *items(sentences))
     for table in all_tables:
-        header, *rows = _grid(table, _in_markdown)
+        header, *rows = _grid(table, in_markdown)
         rule = ["-" * cell_len(header[0]), *("-" * (cell_len(cell) - 1) + ":" for cell in header[1:])]
-        yield from ("", f"## {_in_markdown(table.title)}", "")
+        yield from ("", f"## {in_markdown(table.title)}", "")
         yield from (f"| {' | '.join(row)} |" for row in (header, rule, *rows))
         yield from items(table.notes)
 
 
-def _in_latex(text: str) -> str:
+def in_latex(text: str) -> str:
     # Empty groups keep TeX from joining hyphens or quotes into one glyph.
     return re.sub(r"([-',])(?=\1)", r"\1{}", printable(text).translate(_LATEX))
 
 
 def _latex(sentences: Sequence[str], all_tables: Sequence[TextTable]) -> Iterator[str]:
     """A fragment that needs no package. A long table is cut into pieces that fit a page."""
-    yield from (r"\subsection*{Verdict}", *map(_in_latex, sentences))
+    yield from (r"\subsection*{Verdict}", *map(in_latex, sentences))
     for table in all_tables:
-        header, *rows = (" & ".join(row) + r" \\" for row in _grid(table, _in_latex))
-        yield from ("", rf"\subsection*{{{_in_latex(table.title)}}}")
+        header, *rows = (" & ".join(row) + r" \\" for row in _grid(table, in_latex))
+        yield from ("", rf"\subsection*{{{in_latex(table.title)}}}")
         for start in range(0, len(rows), _LATEX_ROWS_A_PAGE):
             yield r"\noindent{\footnotesize\setlength{\tabcolsep}{3pt}%"
             yield rf"\begin{{tabular}}{{l{'r' * (len(table.header) - 1)}}}"
             yield from (r"\hline", header, r"\hline", *rows[start : start + _LATEX_ROWS_A_PAGE], r"\hline")
             yield r"\end{tabular}}\par\smallskip"
-        yield from (rf"\noindent {_in_latex(note)}\par" for note in table.notes)
+        yield from (rf"\noindent {in_latex(note)}\par" for note in table.notes)
 
 
 _WRITERS = {"text": _text, "markdown": _markdown, "latex": _latex}

@@ -7,6 +7,7 @@ from heurx_stats.analysis.comparison import Comparison
 from heurx_stats.analysis.pairs import Pair
 from heurx_stats.analysis.verdict import adjustment_of
 from heurx_stats.methods.significance import joint_level
+from heurx_stats.output.factor_findings import factor_tables
 from heurx_stats.output.text_table import TextTable, fixed, p_value, rank
 
 
@@ -172,6 +173,9 @@ def _rank_sums(c: Comparison) -> Iterator[TextTable]:
 
 
 def _anovas(c: Comparison) -> Iterator[TextTable]:
+    if c.factorial:
+        yield from factor_tables(c.factorial, "Mean gap %" if c.scores.reference else "Mean")
+        return
     for name, anova in c.anova.items():
         note = (
             f"F{anova.degrees} = {fixed(anova.f, 3)}, p = {p_value(anova.p_value)}"

@@ -30,3 +30,7 @@ def rank(value: float) -> str:
 
 def p_value(p: float | None) -> str:
     return "<1e-300" if p is not None and p < 1e-300 else number(p, 4)
+
+
+def p_text(p: float) -> str:
+    return f"p = {p:.3g}" if p > 1e-300 else "p < 1e-300"

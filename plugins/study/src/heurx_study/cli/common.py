@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from heurx.cli.output import printable
+from heurx.errors import InputError
 
 if TYPE_CHECKING:
     from heurx_study.store.records import Finding
@@ -14,6 +15,27 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 problem_option = click.option("--problem", metavar="FILE.py:NAME", help="A problem from a local file.")
+
+
+def _by_name(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    solvers: dict[str, str] = {}
+    for text in given:
+        name, equals, solver = text.partition("=")
+        if not equals or name in solvers:
+            problem = f"the solver {name} is given twice" if equals else f"--solver {text!r} has no name"
+            raise InputError(problem, 'write --solver "NAME=COMMAND {instance} {seed}" once for each')
+        solvers[name] = solver
+    return solvers
+
+
+solver_option = click.option(
+    "--solver",
+    "solvers",
+    metavar="NAME=COMMAND",
+    multiple=True,
+    callback=_by_name,
+    help="An outside solver: a command with {instance}, {seed} and {time_limit}, or FILE.py:FUNCTION.",
+)
 
 
 def execution_options(command: F) -> F:

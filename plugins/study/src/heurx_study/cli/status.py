@@ -65,8 +65,8 @@ def say_variants(study: Study) -> None:
 
 def _figures(runs: list[RunRecord]) -> list[str]:
     seconds = [run.seconds for run in runs if run.seconds is not None]
-    pending = sum(run.status == "pending" for run in runs)
-    counts = len(seconds), len(runs) - len(seconds) - pending, pending
+    done, pending = (sum(run.status == status for run in runs) for status in ("done", "pending"))
+    counts = done, len(runs) - done - pending, pending
     return [*(f"{count:,}" for count in counts), f"{fmean(seconds):.3g}" if seconds else "-"]
 
 

@@ -1,5 +1,6 @@
 """`heurx study`. Commands import what they need, so that help is quick."""
 
+import io
 import json
 import sys
 from pathlib import Path
@@ -10,7 +11,7 @@ import click
 import heurx_study
 from heurx.errors import InputError
 from heurx.plugins import installed
-from heurx_study.cli.common import PATH, execution_options, problem_option, say, say_findings
+from heurx_study.cli.common import PATH, execution_options, problem_option, say, say_findings, solver_option
 
 _COMMANDS = "heurx_study_commands"
 _launch = click.option("--launch", type=int, help="An earlier launch, by its number; by default, the latest.")
@@ -36,11 +37,14 @@ def command() -> None:
 @click.option("--output", type=PATH, help="The study's folder.")
 @click.option("--dry-run", is_flag=True, help="Check everything and count the runs, but make none.")
 @problem_option
+@solver_option
 @execution_options
 def run(study_file: Path, output: Path | None, dry_run: bool, quiet: bool, **execution: Any) -> None:
     """Make the runs of STUDY_FILE that the output folder lacks."""
     if dry_run:
-        count = heurx_study.count_runs(study_file, output, problem=execution["problem"])
+        count = heurx_study.count_runs(
+            study_file, output, problem=execution["problem"], solvers=execution["solvers"]
+        )
         product = f"{count.instances} instances x {count.variants} variants x {count.seeds} seeds"
         say(f"{count.runs} runs: {product}.")
         if output:
@@ -77,20 +81,32 @@ def status(folder: Path, launch: int | None, as_json: bool) -> None:
 
 @command.command()
 @click.argument("folder", type=PATH)
-@click.option("--format", "form", type=click.Choice(["csv", "json"]), default="csv", show_default=True)
+@click.option("--format", "form", type=click.Choice(["csv", "json", "ioh"]), default="csv", show_default=True)
+@click.option("--output", type=PATH, help="A file in place of standard output; for ioh, a new folder.")
 @click.option("--phase", type=click.Choice(["main", "tuning"]), help="Only the runs that judge, or choose.")
 @_launch
-def export(folder: Path, form: str, phase: Any, launch: int | None) -> None:
-    """Print a row for each run of the study in FOLDER, failures included."""
+def export(folder: Path, form: str, output: Path | None, phase: Any, launch: int | None) -> None:
+    """Print a row for each run of the study in FOLDER, failures included, or write it for IOHanalyzer."""
+    from heurx.files import check_writable, write_atomically
     from heurx_study.store import tables
 
+    write = tables.write_csv if form == "csv" else tables.write_json
     with heurx_study.Study(folder, launch) as study:
-        table = tables.columns(study, phase)
-        if pending := study.planned(phase) - len(table["seed"]):
+        if pending := study.planned(phase) - len(study.runs(phase)):
             click.echo(f"Warning: {pending:,} planned runs are not made yet.", err=True)
+        if form == "ioh":
+            output = output or study.folder / "ioh"
+            say(f"{output}: {heurx_study.export_ioh(study, output, phase or 'main'):,} runs.")
+            return
+        table = tables.columns(study, phase)
+        if output:
+            check_writable(output, study.inputs())
+            write(table, text := io.StringIO())
+            write_atomically(output, text.getvalue())
+            return
     sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
     try:
-        (tables.write_csv if form == "csv" else tables.write_json)(table, sys.stdout)
+        write(table, sys.stdout)
         sys.stdout.flush()
     except BrokenPipeError:
         raise
@@ -116,3 +132,14 @@ def replay(
     with heurx_study.Study(folder) as study:
         outputs.check(inputs=[*study.inputs(), instance, *code_files(problem)])
         outputs.deliver(study.replay(run_id, instance, problem))
+
+
+@command.command("import")
+@click.argument("folder", type=PATH)
+@click.argument("results", type=PATH)
+def import_(folder: Path, results: Path) -> None:
+    """Add finished RESULTS to the study in FOLDER, marked as imported.
+
+    RESULTS is a table with the columns instance, algorithm, seed and objective, and optionally seconds.
+    """
+    say(f"{folder}: imported {heurx_study.import_results(folder, results):,} new results from {results}.")

@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 import heurx_study
-from heurx_study.cli.common import PATH, execution_options, problem_option, say
+from heurx.cli.output import quoted
+from heurx_study.cli.common import PATH, execution_options, problem_option, say, solver_option
 
 
 @click.command("tune")
@@ -15,14 +16,17 @@ from heurx_study.cli.common import PATH, execution_options, problem_option, say
 @click.option("--trials", type=int, help="Configurations to try for each algorithm.")
 @click.option("--grid", is_flag=True, help="Try just the levels that the file lists, without Optuna.")
 @problem_option
+@solver_option
 @execution_options
 def command(study_file: Path, output: Path, grid: bool, quiet: bool, **options: Any) -> None:
     """Tune the algorithms of STUDY_FILE on 30% of its instances, and judge the winners on the rest.
 
-    The same command goes on after an interruption. `heurx compose --config` takes the winner.
+    The same command goes on after an interruption. `heurx compose --config` takes best.toml.
     """
     with heurx_study.shown_launch(output, quiet) as observer:
         tuned = heurx_study.tune(
             study_file, output, method="grid" if grid else None, observer=observer, **options
         )
-    say(f"\nUse the winner: heurx compose --config {tuned.file} --instance FILE")
+    winner = tuned.winners[tuned.best]
+    use = f"heurx compose --config {quoted(str(tuned.file))} --instance FILE"
+    say(f"\n{winner.advice}: {tuned.file if 'solver' in winner.configuration else use}")

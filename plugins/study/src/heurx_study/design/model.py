@@ -9,6 +9,7 @@ from heurx.options import component, option
 from heurx_study.design.factors import Algorithm
 from heurx_study.design.sources import Source
 from heurx_study.limits import MAX_RUNS
+from heurx_study.solvers.solver import Solver
 from heurx_study.store.records import Variant
 
 Layout: TypeAlias = Literal["crossed", "one-at-a-time"]
@@ -51,6 +52,7 @@ class Design:
     general: General
     tuning: Tuning
     ranges: Mapping[str, tuple[Any, Any]]
+    solvers: Mapping[str, Solver] = attrs.field(factory=dict)
 
     @property
     def timed(self) -> bool:

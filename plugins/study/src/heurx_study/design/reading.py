@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import attrs
 import tomli_w
 
 from heurx import Budget
@@ -19,6 +20,7 @@ from heurx_study.design.factors import Algorithm
 from heurx_study.design.model import Design, General, Tuning
 from heurx_study.design.sources import BUILT_IN, sources_of
 from heurx_study.limits import MAX_CHARACTERS, MAX_RUNS, MAX_VARIANTS, require_at_most
+from heurx_study.solvers.solver import Given, Solver, solver_of
 from heurx_study.store.records import Variant
 
 StudyFile: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -28,6 +30,8 @@ FORMAT_VERSION = 1
 DEFAULT_SEEDS = 10
 _KEYS = ("format_version", "problem", "instances", "seeds", "budget", "options", "algorithms", "tuning")
 _TABLES = ("options", "budget", "design")
+_FOR_SOLVERS = ("solver", "budget", "problem")
+_Settings: TypeAlias = dict[str, list[Any]]
 _REQUIRED = {
     "problem": 'problem = "tsp"',
     "instances": 'instances = ["data/*.tsp"]',
@@ -35,7 +39,9 @@ _REQUIRED = {
 }
 
 
-def read_design(study: StudyFile, problem: str | None = None) -> Design:
+def read_design(
+    study: StudyFile, problem: str | None = None, solvers: Mapping[str, Given] | None = None
+) -> Design:
     """The design, with every check made that needs no instance. `problem` replaces the file's."""
     if isinstance(study, Mapping):
         path, text = None, _as_toml(study)
@@ -43,7 +49,21 @@ def read_design(study: StudyFile, problem: str | None = None) -> Design:
         path, text = Path(study).expanduser().absolute(), read_text(study)
     with values.within(str(study) if path else "the study"):
         require_at_most(MAX_CHARACTERS, len(text), "characters")
-        return _design(_parsed(text), text, path, problem)
+        design = _design(_parsed(text), text, path, problem)
+        return attrs.evolve(design, solvers=_solvers(design.variants, solvers or {}))
+
+
+def _solvers(variants: Sequence[Variant], given: Mapping[str, Given]) -> dict[str, Solver]:
+    given = {name.strip().lower(): solver for name, solver in given.items()}
+    named = {variant.roles["solver"] for variant in variants if variant.origin == "solver"}
+    for name in sorted(named - given.keys()):
+        fix = f'add --solver "{name}=COMMAND {{instance}} {{seed}}" or --solver {name}=FILE.py:FUNCTION'
+        raise InputError(f"the solver {name!r} is not given, and a study file never runs code", fix)
+    for name in sorted(given.keys() - named):
+        raise InputError(
+            f"no algorithm uses the solver {name!r}", f'add [algorithms.{name}] with solver = "{name}"'
+        )
+    return {name: solver_of(name, solver) for name, solver in given.items()}
 
 
 def _as_toml(study: Mapping[str, Any]) -> str:
@@ -120,8 +140,8 @@ def _algorithms(study: Mapping[str, Any], general: General) -> list[Algorithm]:
     algorithms, shared = [], _options_and_limits(study)
     for name, entry in values.table(study["algorithms"], "algorithms").items():
         with values.within(f"algorithms.{values.text(name, 'the name of an algorithm')}"):
-            given = values.table(entry, "it", (*installed().roles, "preset", *_TABLES))
-            roles = {"search": [name.strip().lower()]} | {
+            given = values.table(entry, "it", (*installed().roles, "preset", "solver", *_TABLES))
+            roles = ({} if "solver" in given else {"search": [name.strip().lower()]}) | {
                 role: [values.text(level, role).lower() for level in values.levels(levels, role)]
                 for role, levels in given.items()
                 if role not in _TABLES
@@ -137,8 +157,21 @@ def _algorithms(study: Mapping[str, Any], general: General) -> list[Algorithm]:
             crossed = General(design=given.get("design", general.design)).design == "crossed"
             # A budget of its own replaces the study's: a limit left over from that would cut it short.
             kept = {k: v for k, v in shared.items() if not ("budget" in given and k.startswith("budget."))}
-            algorithms.append(Algorithm(name.strip(), roles | kept | _options_and_limits(given), crossed))
+            own = _options_and_limits(given)
+            settings = _of_a_solver(roles, kept, own) if "solver" in roles else roles | kept | own
+            algorithms.append(Algorithm(name.strip(), settings, crossed))
     return algorithms
+
+
+def _of_a_solver(roles: _Settings, shared: _Settings, own: _Settings) -> _Settings:
+    """Options for all searches do not concern it. Its own may go by its name, as in "lkh.runs"."""
+    names = [name.replace("_", "-") for name in roles["solver"]]
+    parts = [(key, key.partition(".")) for key in own]
+    own = {f"{'solver' if owner in names else owner}.{name}": own[key] for key, (owner, _, name) in parts}
+    for key in (*roles, *own):
+        if key.partition(".")[0] not in _FOR_SOLVERS:
+            raise InputError(f"an outside solver has no {key}", 'leave it out, or write "solver.PARAMETER"')
+    return roles | {k: v for k, v in shared.items() if k.partition(".")[0] not in installed().roles} | own
 
 
 def _options_and_limits(given: Mapping[str, Any]) -> dict[str, list[Any]]:

@@ -1,6 +1,7 @@
 """Makes one run after another, inside a worker process."""
 
 import filecmp
+import os
 import traceback
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,9 @@ from heurx_study.execution.code import installed_code, own_code_here, require_sa
 from heurx_study.execution.identity import identity_of, stable_part
 from heurx_study.execution.jobs import Job, WorkerError
 from heurx_study.execution.loading import composed, forget_instances, load
+from heurx_study.solvers.answers import outcome_of
+from heurx_study.solvers.calling import call, end_descendants
+from heurx_study.solvers.solver import Solver
 from heurx_study.store.packing import Outcome, failure, success
 
 _FRAMES_SHOWN = 4
@@ -34,6 +38,8 @@ class JobRunner:
             self._own.setdefault(job.problem, {}).setdefault(name, digest)
         require_same_code(job.code, self.code | self._own.get(job.problem, {}), "a worker")
         try:
+            if job.solver:
+                return self._call(job, job.solver)
             result = self._run(job)
             outcome = success(job.setup, result)
         except WorkerError:
@@ -52,6 +58,17 @@ class JobRunner:
         base = self._load(job)
         composition = composed(base, job.roles, job.options)
         return composition.run(**job.budget, seed=job.seed, observer=self._observe)
+
+    def _call(self, job: Job, solver: Solver) -> Outcome:
+        base = self._load(job)
+        values = solver.values(job.options, job.budget) | {"instance": _readable(job), "seed": job.seed}
+        try:
+            answer, seconds = call(solver, values, base.instance)
+        finally:
+            # A function may keep helpers from run to run, such as a pool of processes.
+            if solver.words:
+                end_descendants(os.getpid())
+        return outcome_of(job.setup, job.seed, solver.name, base, answer, seconds)
 
     def _load(self, job: Job) -> Composition:
         source = _readable(job)

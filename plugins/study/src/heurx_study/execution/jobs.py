@@ -9,6 +9,7 @@ import attrs
 from heurx.errors import HeurxError
 
 if TYPE_CHECKING:
+    from heurx_study.solvers.solver import Solver
     from heurx_study.store.packing import Outcome
 
 
@@ -37,6 +38,7 @@ class Job:
     timeout: float | None
     exclusive: bool
     local_copy: str | None = None
+    solver: "Solver | None" = None
 
 
 @attrs.frozen(kw_only=True)

@@ -12,6 +12,7 @@ from typing import IO, Any, cast
 
 from heurx_study.execution.jobs import Job, WorkerError
 from heurx_study.execution.watch import PULSE_SECONDS, Pulse, Watch
+from heurx_study.solvers.calling import end_descendants
 from heurx_study.store.packing import Outcome, failure
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -23,14 +24,14 @@ class WorkerProcess:
 
     def __init__(self) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "heurx_study.execution.worker"],
+            [sys.executable, "-P", "-m", "heurx_study.execution.worker", os.environ.get("PYTHONPATH", "")],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(sys.path)},
             # Ctrl-C is for the study, which then stops its workers.
             start_new_session=True,
         )
-        self.pid, self._ready = self._process.pid, False
+        self.pid, self._ready, self._stopped = self._process.pid, False, False
         self._outbox = cast("IO[bytes]", self._process.stdin)
         self._messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
         threading.Thread(target=self._listen, name="heurx listener", daemon=True).start()
@@ -61,6 +62,13 @@ class WorkerProcess:
         return self._process.poll() is None
 
     def stop(self) -> None:
+        if self.is_alive():
+            end_descendants(self.pid)
+        if hasattr(os, "killpg") and not self._stopped:
+            # The worker leads a group, which also has the orphans of a solver.
+            with contextlib.suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)
+        self._stopped = True
         self._process.kill()
         self._process.wait()
         with contextlib.suppress(OSError):

@@ -26,6 +26,8 @@ class Watch:
     def __init__(self, job: Job) -> None:
         time_limit = job.budget.get("time_limit")
         self._allowed = job.timeout or (time_limit and 2 * time_limit + OVERRUN_SECONDS)
+        # An outside solver reports no evaluations, so it is always silent.
+        self._allowed = self._allowed or (SILENCE_SECONDS if job.solver else None)
         self._last, self._looked = Pulse(overhead=False, evaluations=0), time.monotonic()
         self._running = self._silent = self._compiling = 0.0
 

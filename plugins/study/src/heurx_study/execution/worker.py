@@ -12,6 +12,7 @@ from heurx import overhead
 from heurx_study.execution.job_runner import JobRunner
 from heurx_study.execution.jobs import WorkerError
 from heurx_study.execution.watch import PULSE_SECONDS, Pulse
+from heurx_study.solvers.calling import end_descendants
 
 
 class _Worker:
@@ -48,10 +49,13 @@ class _Worker:
                 self._outbox.flush()
             except OSError:
                 # The study is gone, perhaps killed, and its run must not hold a core.
+                end_descendants(os.getpid())
                 os._exit(1)
 
 
 if __name__ == "__main__":
+    # The study's own path got this process going, and would mislead a solver that has another Python.
+    os.environ["PYTHONPATH"] = sys.argv[1]
     faulthandler.enable(sys.stderr)
     with contextlib.suppress(KeyboardInterrupt):
         _Worker().serve()

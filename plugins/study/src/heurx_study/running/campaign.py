@@ -141,6 +141,8 @@ class Campaign:
             "path": self.design.path,
             "executor": self.tally.executor,
             "code": self.planner.used,
+            "solvers": {name: solver.shown for name, solver in self.design.solvers.items()},
+            "solver_files": [file for solver in self.design.solvers.values() for file in solver.files],
         }
         self._writer.begin(about, self.planner.instances.records.values(), block)
         self._begun = True

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from heurx import Budget, Composition
-from heurx.plugins import installed
+from heurx.plugins import Registered, installed
 from heurx_study.design.model import Design
 from heurx_study.design.values import within
 from heurx_study.execution.code import installed_code, own_code
@@ -75,9 +75,10 @@ class Planner:
 
     def _settings(self, variant: Variant) -> str:
         # What `auto` stands for depends on which searches are installed.
-        searches = installed().entries("heurx_searches") if variant.roles["search"] == "auto" else []
+        searches = installed().entries("heurx_searches") if variant.roles.get("search") == "auto" else []
         parts = variant.roles, variant.options, variant.budget, sorted(s.entry.name for s in searches)
-        return json.dumps([Path(self.design.problem).name, *parts], sort_keys=True)
+        solver = self.design.solvers.get(variant.roles.get("solver", ""))
+        return json.dumps([Path(self.design.problem).name, *parts, solver and solver.digest], sort_keys=True)
 
     def _cell(self, instance: str, variant: Variant, settings: str) -> Cell:
         source = self.instances.sources[instance]
@@ -102,6 +103,7 @@ class Planner:
             code=code,
             timeout=self.design.general.timeout,
             exclusive=self.timed,
+            solver=self.design.solvers.get(variant.roles.get("solver", "")),
         )
         # Variants share their seeds, so that a comparison is paired; instances do not.
         first_seed = int.from_bytes(_digest(stable_part(checksum), self.design.general.seed)[:4]) >> 1
@@ -115,8 +117,17 @@ class Planner:
 
     def _code_of(self, instance: str, variant: Variant, settings: str) -> dict[str, str]:
         """The distributions that a run would use, which takes planning it."""
-        composition, registry = self.composition(instance, variant), installed()
+        registry = installed()
         used = [] if self._own else [registry.find("heurx_problems", self.design.problem)]
+        if variant.origin == "solver":
+            self.design.solvers[variant.roles["solver"]].values(variant.options, variant.budget)
+        else:
+            used += self._components(instance, variant, settings)
+        names = "heurx", *self._own, *(found.plugin.distribution for found in used)
+        return {name: self.code[name] for name in names}
+
+    def _components(self, instance: str, variant: Variant, settings: str) -> list[Registered]:
+        composition, registry, used = self.composition(instance, variant), installed(), []
         budget = Budget(**variant.budget)
         if settings not in self._built:
             # Building costs far more than planning, and what it refuses seldom depends on the instance.
@@ -128,8 +139,7 @@ class Planner:
         ):
             for role, choices in stage.roles.items():
                 used += [registry.find(registry.roles[role].hook, choice.name, fits) for choice in choices]
-        names = "heurx", *self._own, *(found.plugin.distribution for found in used)
-        return {name: self.code[name] for name in names}
+        return used
 
 
 def _digest(*parts: object) -> bytes:

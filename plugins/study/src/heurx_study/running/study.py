@@ -1,16 +1,19 @@
 """Runs a study: every variant on every instance."""
 
 import os
+from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
 import attrs
 
 from heurx.plugins import installed
+from heurx_study.design.model import Design
 from heurx_study.design.reading import StudyFile, read_design
 from heurx_study.limits import MAX_RUNS, require_at_most
 from heurx_study.running.campaign import Campaign, Observer
 from heurx_study.running.planner import Planner
+from heurx_study.solvers.solver import Given
 from heurx_study.store.blocks import Block
 from heurx_study.store.reader import Study, stored_attempts
 from heurx_study.store.records import Finding
@@ -21,16 +24,18 @@ def run_study(
     output: str | os.PathLike[str],
     *,
     problem: str | None = None,
+    solvers: Mapping[str, Given] | None = None,
     observer: Observer | None = None,
     **execution: Any,
 ) -> Study:
     """Make the runs that the folder `output` lacks, and open it for reading.
 
     `study` is a TOML file or a dict like one; `problem`, which may be FILE.py:NAME, replaces its own.
+    `solvers` has the command or the function of each outside solver that the study names.
     `observer` is called with a `Tally` after each run. The other keywords are `workers`, `scheduler`,
     `executor` and `retry_failed`.
     """
-    planner, block = _planned(study, output, problem)
+    planner, block = _planned(read_design(study, problem, solvers), output)
     with Campaign(planner, "study", observer, **execution) as campaign:
         campaign.announce("Running", len(block))
         campaign.perform(block)
@@ -61,10 +66,14 @@ class Count:
 
 
 def count_runs(
-    study: StudyFile, output: str | os.PathLike[str] | None = None, *, problem: str | None = None
+    study: StudyFile,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    problem: str | None = None,
+    solvers: Mapping[str, Given] | None = None,
 ) -> Count:
     """Check all of a study as `run_study` does, but write nothing."""
-    _, block = _planned(study, output, problem)
+    _, block = _planned(read_design(study, problem, solvers), output)
     limits = {variant.name: variant.budget.get("time_limit", 0.0) for variant in block.variants}
     missing = [limits[run.variant] for run in block.records(stored_attempts(output)) if run.id is None]
     instances = len(block.cells) // len(limits)
@@ -73,10 +82,7 @@ def count_runs(
     )
 
 
-def _planned(
-    study: StudyFile, output: str | os.PathLike[str] | None, problem: str | None
-) -> tuple[Planner, Block]:
-    design = read_design(study, problem)
+def _planned(design: Design, output: str | os.PathLike[str] | None) -> tuple[Planner, Block]:
     require_at_most(MAX_RUNS, len(design.sources) * len(design.variants) * len(design.offsets), "runs")
     planner = Planner(design, output)
     return planner, planner.block("main", list(planner.instances.records), design.variants, design.offsets)

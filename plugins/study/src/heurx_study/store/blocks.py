@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any, NamedTuple, Self
 
 import attrs
@@ -65,3 +66,21 @@ def latest_attempts(connection: sqlite3.Connection, after: int = 0) -> Attempts:
             metrics = {} if metrics == "{}" else json.loads(metrics)
         attempts[setup, seed] = (number, *measures, metrics, environment)
     return attempts
+
+
+def imported_blocks(
+    connection: sqlite3.Connection, judged: Mapping[str, str], taken: Set[str]
+) -> list[Block]:
+    """The imported runs on the instances that a launch judges by, which `judged` maps to their identities."""
+    query = "SELECT algorithm, instance, file, setup, seed FROM imports JOIN runs ON run = id"
+    variants, cells = {}, defaultdict[str, dict[tuple[str, int], dict[int, None]]](dict)
+    for algorithm, identity, file, setup, seed in connection.execute(query).fetchall():
+        name = f"{algorithm} (imported)" if algorithm in taken else algorithm
+        roles = {"imported": file}
+        variants[name] = Variant(name=name, algorithm=name, levels={}, roles=roles, options={}, budget={})
+        cells[identity].setdefault((name, setup), {})[seed] = None
+    return [
+        Block("main", [variants[name]], [Cell(instance, name, setup, 0)], list(seeds))
+        for instance, identity in judged.items()
+        for (name, setup), seeds in cells[identity].items()
+    ]

@@ -10,16 +10,16 @@ from urllib.parse import urlsplit
 from heurx.errors import HeurxError, InputError
 
 FILE_NAME = "study.sqlite"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"heux")
 _BUSY_SECONDS, _STALE_SECONDS = 30, 20
 _NO_LOCKS = ("SQLITE_IOERR_LOCK", "SQLITE_IOERR_RDLOCK")
 
 # Measures have no declared type, so that a whole-numbered objective stays exact.
-_SCHEMA = f"""
+_VERSION_1 = f"""
 BEGIN;
 PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
+PRAGMA user_version = 1;
 CREATE TABLE launches (id INTEGER PRIMARY KEY, about TEXT NOT NULL, instances TEXT NOT NULL);
 CREATE TABLE blocks (id INTEGER PRIMARY KEY, launch INTEGER NOT NULL, plan BLOB NOT NULL);
 CREATE TABLE findings (id INTEGER PRIMARY KEY, launch INTEGER NOT NULL, finding TEXT NOT NULL);
@@ -32,6 +32,14 @@ CREATE TABLE runs (
     seconds_to_best, seconds_to_near_best, metrics TEXT, environment INTEGER
 );
 CREATE TABLE details (run INTEGER PRIMARY KEY, trace BLOB NOT NULL, result BLOB NOT NULL);
+COMMIT;
+"""
+_TO_VERSION_2 = """
+BEGIN;
+CREATE TABLE imports (
+    run INTEGER PRIMARY KEY, algorithm TEXT NOT NULL, instance TEXT NOT NULL, file TEXT NOT NULL
+);
+PRAGMA user_version = 2;
 COMMIT;
 """
 
@@ -74,12 +82,18 @@ def _opened(address: str, file: Path, create: bool) -> sqlite3.Connection:
     connection = sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS)
     try:
         if create and _is_empty(connection):
-            connection.executescript(_SCHEMA)
+            connection.executescript(_VERSION_1)
         _require_format(connection, file)
+        if create and version_of(connection) == 1:
+            connection.executescript(_TO_VERSION_2)
     except BaseException:
         connection.close()
         raise
     return connection
+
+
+def version_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
 def no_runs_yet(folder: Path) -> InputError:
@@ -117,9 +131,8 @@ def _require_format(connection: sqlite3.Connection, file: Path) -> None:
         raise no_runs_yet(file.parent)
     if connection.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
         raise StoreError(f"{file} is a database of another program", "use another folder")
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
-    if version != FORMAT_VERSION:
+    if not 1 <= (version := version_of(connection)) <= FORMAT_VERSION:
         raise StoreError(
-            f"{file} has format version {version}, and this heurx reads version {FORMAT_VERSION}",
+            f"{file} has format version {version}, and this heurx reads up to {FORMAT_VERSION}",
             "upgrade heurx-study",
         )

@@ -13,8 +13,8 @@ from typing import Any, Self
 
 import heurx
 from heurx.errors import InputError
-from heurx_study.store.blocks import Attempts, Block, latest_attempts
-from heurx_study.store.database import FILE_NAME, connect, damaged, explained, no_runs_yet
+from heurx_study.store.blocks import Attempts, Block, imported_blocks, latest_attempts
+from heurx_study.store.database import FILE_NAME, connect, damaged, explained, no_runs_yet, version_of
 from heurx_study.store.packing import Trace, unpack, unpack_result, unpack_trace
 from heurx_study.store.records import Finding, InstanceRecord, Launch, Phase, RunRecord, Variant
 
@@ -135,6 +135,8 @@ class Study:
         """Repeat a run move for move. Give the `instance` if it has moved, and a `problem` from a file."""
         result = self.result(run)
         number = run if isinstance(run, int) else run.id
+        if not result.replay:
+            raise InputError(f"run {number} is of {result.composition['method']}", "replay a run of a search")
         places = [self.instances[record.instance].source for record in self.runs(None) if record.id == number]
         if instance is None and places and result.composition["instance"]["source"] not in places:
             instance = places[0] or None
@@ -149,6 +151,7 @@ class Study:
         code = (
             file for problem in {each.problem for each in self.launches} for file in heurx.code_files(problem)
         )
+        names |= {file for launch in self.launches for file in launch.solver_files}
         return [self.file, *map(Path, filter(None, names)), *code]
 
     def close(self) -> None:
@@ -173,6 +176,11 @@ class Study:
         self.instances = {about["name"]: InstanceRecord(**about) for about in json.loads(listed)}
         plans = self._rows("SELECT plan FROM blocks WHERE launch = ?", number)
         self._blocks = [Block.unpacked(plan) for (plan,) in plans]
+        if version_of(self._connection) > 1:
+            names = (cell.instance for block in self._blocks if block.phase == "main" for cell in block.cells)
+            judged = {name: self.instances[name].checksum.partition("+")[0] for name in names}
+            taken = {variant.name for block in self._blocks for variant in block.variants}
+            self._blocks += imported_blocks(self._connection, judged, taken)
         self.variants: dict[str, Variant] = {v.name: v for block in self._blocks for v in block.variants}
         findings = self._rows("SELECT finding FROM findings WHERE launch = ?", number)
         self.findings = [Finding(**json.loads(finding)) for (finding,) in findings]

@@ -40,6 +40,11 @@ class Variant:
     options: Mapping[str, Any]
     budget: Mapping[str, Any]
 
+    @property
+    def origin(self) -> Literal["heurx", "solver", "imported"]:
+        """Who makes the runs. In place of a search, `roles` may name a solver or an imported file."""
+        return "solver" if "solver" in self.roles else "imported" if "imported" in self.roles else "heurx"
+
 
 class RunRecord(NamedTuple):
     """One run without its bulk. Unless `status` is done, all that follows `error` is None.
@@ -79,7 +84,10 @@ MEASURES = RunRecord._fields[RunRecord._fields.index("status") : RunRecord._fiel
 
 @attrs.frozen(kw_only=True)
 class Launch:
-    """One start of a study. `text` is its file, and `code` has each distribution's version and digest."""
+    """One start of a study. `text` is its file, and `code` has each distribution's version and digest.
+
+    `solvers` has the command or function of each outside solver.
+    """
 
     number: int
     started: str
@@ -89,6 +97,8 @@ class Launch:
     path: str | None
     executor: str
     code: Mapping[str, str]
+    solvers: Mapping[str, str] = attrs.field(factory=dict)
+    solver_files: list[str] = attrs.field(factory=list)
 
 
 @attrs.frozen

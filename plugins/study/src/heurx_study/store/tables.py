@@ -30,6 +30,7 @@ def columns(study: Study, phase: Phase | None = None, pending: bool = False) -> 
     table |= {
         "algorithm": [variant.name for variant in variants],
         "family": [variant.algorithm for variant in variants],
+        "origin": [variant.origin for variant in variants],
         "method": [study.methods.get(run.variant, {}).get(run.instance) for run in runs],
         "phase": [run.phase for run in runs],
         "run_id": [run.id for run in runs],
@@ -45,11 +46,11 @@ def columns(study: Study, phase: Phase | None = None, pending: bool = False) -> 
     return table
 
 
-def comparison_columns(path: Path) -> dict[str, list[Any]] | None:
+def comparison_columns(path: Path, launch: int | None = None) -> dict[str, list[Any]] | None:
     """Runs that are yet to be made have no objective, so that a comparison cannot overlook them."""
     if not is_study(path):
         return None
-    with Study(path) as study:
+    with Study(path, launch) as study:
         table = columns(study, "main", pending=True)
     if not table["instance"]:
         raise InputError(f"the tuning in {path} has not reached its unseen instances", "let it finish")

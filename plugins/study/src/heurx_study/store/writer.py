@@ -69,11 +69,22 @@ class Writer:
     def add_runs(self, outcomes: Iterable[Outcome]) -> None:
         with self._transaction():
             for outcome in outcomes:
-                environment = self._environment(outcome.environment) if outcome.environment else None
-                head = outcome.setup, outcome.seed, self._launch, outcome.metrics, environment
-                run = self._insert(_ADD_RUN, (*head, *map(outcome.measures.get, MEASURES)))
-                if outcome.result:
-                    self._insert("INSERT INTO details VALUES (?, ?, ?)", (run, outcome.trace, outcome.result))
+                self._add_run(outcome)
+
+    def add_imports(self, imports: Iterable[tuple[str, str, str, Outcome]]) -> None:
+        """Runs that belong to no launch, each after its algorithm, its instance's identity and its file."""
+        with self._transaction():
+            for algorithm, instance, file, outcome in imports:
+                row = self._add_run(outcome), algorithm, instance, file
+                self._insert("INSERT INTO imports VALUES (?, ?, ?, ?)", row)
+
+    def _add_run(self, outcome: Outcome) -> int:
+        environment = self._environment(outcome.environment) if outcome.environment else None
+        head = outcome.setup, outcome.seed, self._launch, outcome.metrics, environment
+        number = self._insert(_ADD_RUN, (*head, *map(outcome.measures.get, MEASURES)))
+        if outcome.result:
+            self._insert("INSERT INTO details VALUES (?, ?, ?)", (number, outcome.trace, outcome.result))
+        return number
 
     def _environment(self, text: str) -> int:
         if text not in self._environments:

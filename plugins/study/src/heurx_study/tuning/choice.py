@@ -24,6 +24,9 @@ class Choice:
     winner_gap: float
     how: str
 
+    def undone(self) -> "Choice":
+        return attrs.evolve(self, winner=self.start, winner_gap=self.start_gap)
+
     def configuration(self, problem: str) -> dict[str, Any]:
         """Keywords for `heurx.compose`, and what `heurx compose --config` reads."""
         return {"problem": problem, **self.winner.roles, "options": dict(self.winner.options)}

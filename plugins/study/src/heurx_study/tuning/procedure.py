@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from heurx_study.design.reading import StudyFile, read_design
 from heurx_study.limits import MAX_RUNS, require_at_most
 from heurx_study.running.campaign import Campaign, Observer
 from heurx_study.running.planner import Planner
+from heurx_study.solvers.solver import Given
 from heurx_study.store.reader import store_in
 from heurx_study.store.records import Finding, RunRecord, Variant
 from heurx_study.tuning.choice import Choice, best_of_grid
@@ -28,22 +29,27 @@ from heurx_study.tuning.scores import ReferenceValues, in_percent
 from heurx_study.tuning.split import split
 
 BEST_FILE = "best.toml"
+_USE, _KEEP = "Use the winner", "Keep the start, as the winner is not shown to be better"
+_UNPROVEN = "The winner did better, but too few unseen instances differ to rule out chance"
 
 
 @attrs.frozen
 class Winner:
-    """`configuration` has keywords for `heurx.compose`. The rest comes from the unseen instances."""
+    """`configuration` has keywords for `heurx.compose`: the winner's, or the start's if the `advice` is to
+    keep that. The figures come from the unseen instances.
+    """
 
     configuration: dict[str, Any]
     start_gap: float
     gap: float
     p_value: float
     significantly_better: bool
+    advice: str
 
 
 @attrs.frozen
 class Tuned:
-    """The winner for each algorithm. `best` names the one that did best in choosing, and `file` holds it."""
+    """The winner for each algorithm. `best` names the best in choosing, and `file` has its configuration."""
 
     winners: dict[str, Winner]
     best: str
@@ -55,13 +61,14 @@ def tune(
     output: str | os.PathLike[str],
     *,
     problem: str | None = None,
+    solvers: Mapping[str, Given] | None = None,
     method: str | None = None,
     trials: int | None = None,
     observer: Observer | None = None,
     **execution: Any,
 ) -> Tuned:
     """Tune each algorithm. `method` and `trials` replace the file's; the rest is as in `run_study`."""
-    design = read_design(study, problem)
+    design = read_design(study, problem, solvers)
     given = {name: value for name, value in {"method": method, "trials": trials}.items() if value is not None}
     design = attrs.evolve(design, tuning=configure(design.tuning, given, "tuning"))
     _check(design, store_in(output).parent)
@@ -80,13 +87,14 @@ def tune(
         else:
             choices = best_of_grid(campaign, design.variants, sides.choosing, references)
         campaign.conclude(sides.finding())
-        best = min(choices, key=lambda choice: choice.winner_gap)
-        _save(campaign.folder, design.problem, choices, best)
         finalists = [variant for choice in choices for variant in _finalists(choice)]
         block = planner.block("main", sides.judging, finalists, design.offsets)
         campaign.announce("Judging", len(block))
         runs = campaign.results(block)
-        winners = {c.winner.algorithm: _judge(campaign, c, runs) for c in choices}
+        winners = {choice.winner.algorithm: _judge(campaign, choice, runs) for choice in choices}
+        kept = [c.undone() if winners[c.winner.algorithm].advice == _KEEP else c for c in choices]
+        best = min(kept, key=lambda choice: choice.winner_gap)
+        _save(campaign.folder, design.problem, kept, best)
         return Tuned(winners, best.winner.algorithm, campaign.folder / BEST_FILE)
 
 
@@ -98,7 +106,12 @@ def _check(design: Design, folder: Path) -> None:
     if design.tuning.method == "optuna":
         choosing = design.tuning.share * len(design.sources) * len(design.offsets[: design.tuning.seeds])
         require_at_most(MAX_RUNS, int(choosing * design.tuning.trials * len(design.algorithms)), "runs")
-    inputs = [design.path or "", *code_files(design.problem), *(source.location for source in design.sources)]
+    inputs: list[str | Path] = [
+        design.path or "",
+        *code_files(design.problem),
+        *(source.location for source in design.sources),
+    ]
+    inputs += [file for solver in design.solvers.values() for file in solver.files]
     for path in folder.glob("best*.toml"):
         check_writable(path, inputs)
 
@@ -125,12 +138,18 @@ def _judge(campaign: Campaign, choice: Choice, runs: list[RunRecord]) -> Winner:
     start, tuned = (variant.name for variant in _finalists(choice))
     gaps, comparison = ReferenceValues(instances).mean_gaps(runs), compared(runs, instances, (start, tuned))
     (pair,) = comparison.pairs
+    # Where no outcome could have been significant, the test is no reason to prefer the start.
+    untestable = (test := pair.wilcoxon or pair.rank_sum) and test.smallest_p > comparison.settings.alpha
+    advice = (
+        _USE if pair.better == tuned else _UNPROVEN if untestable and gaps[tuned] < gaps[start] else _KEEP
+    )
     sentences = [
         f"{choice.how}. The winner: {choice.in_words()}.",
         f"Its mean gap to the best value known is {in_percent(gaps[tuned])} on the unseen instances, "
         f"against {in_percent(gaps[start])} for the start.",
         *comparison.verdict,
+        f"{advice}.",
     ]
     campaign.conclude(Finding(f"Tuning of {choice.winner.algorithm}", sentences))
-    configuration = choice.configuration(campaign.design.problem)
-    return Winner(configuration, gaps[start], gaps[tuned], pair.p_adjusted, pair.better == tuned)
+    configuration = (choice.undone() if advice == _KEEP else choice).configuration(campaign.design.problem)
+    return Winner(configuration, gaps[start], gaps[tuned], pair.p_adjusted, pair.better == tuned, advice)

@@ -15,7 +15,9 @@ from heurx_study.tuning.space import Space
 def spaces_of(planner: Planner, instance: str) -> list[Space]:
     """`instance` stands for all in deciding which components fit."""
     design = planner.design
-    fits = planner.composition(instance, design.variants[0]).loaded.fits
+    source = planner.instances.sources[instance]
+    fits = planner.instances.load(source, {**design.variants[0].options, **source.options}).loaded.fits
+    solvers = {name.replace("_", "-"): solver for name, solver in design.solvers.items()}
 
     def planning(variant: Variant) -> tuple[list[Any], tuple[str, ...]]:
         return planner.composition(instance, variant).plan(Budget(**variant.budget)), fits
@@ -24,7 +26,14 @@ def spaces_of(planner: Planner, instance: str) -> list[Space]:
     with within("tuning"):
         for key in sorted(fixed | design.ranges.keys()):
             owner, _, name = key.partition(".")
-            if name:
+            if name and owner in solvers:
+                solvers[owner].require_parameter(name)
+            elif name and owner == "solver":
+                if not any(key in algorithm.settings for algorithm in design.algorithms):
+                    raise InputError(
+                        f"no algorithm sets {key}", "give it a value to start from, under options"
+                    )
+            elif name:
                 option = _declared(owner, name, fits)
                 for end in design.ranges.get(key, ()):
                     option.parse(end)

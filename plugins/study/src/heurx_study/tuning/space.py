@@ -41,6 +41,8 @@ class Space:
     def settings(self, chooser: Chooser) -> dict[str, Any]:
         """One configuration. The first choice of every question gives the start."""
         given = {key: self._level(chooser, key, levels) for key, levels in self.algorithm.settings.items()}
+        if "solver" in given:
+            return given | self._parameters(chooser, given)
         chosen = {key: value for key, value in given.items() if "." not in key and self._is_kept(key)}
         chosen |= {key: value for key, value in given.items() if key.startswith("budget.")}
         self._choose_components(chooser, given, chosen)
@@ -48,6 +50,19 @@ class Space:
         chosen |= {key: value for key, value in given.items() if key.split(".")[0] in ("problem", problem)}
         for key, aliases, name, option in _options_in(stages):
             chosen |= self._option(chooser, key, aliases, f"{name}: {key}", option, given)
+        return chosen
+
+    def _parameters(self, chooser: Chooser, given: dict[str, Any]) -> dict[str, Any]:
+        """An outside solver's parameters vary within the ranges that the study declares."""
+        chosen = {}
+        for key, (low, high) in self.ranges.items():
+            owner, _, name = key.partition(".")
+            own = f"solver.{name}"
+            if (owner == "solver" and own in given) or owner == given["solver"].replace("_", "-"):
+                answers = [START] if self._is_kept(own) or key in self.fixed else [START, TUNED]
+                if chooser.suggest_categorical(own, answers) == TUNED:
+                    kind = int if type(low) is type(high) is int else float
+                    chosen[own] = _number(chooser, f"{own} value", kind, (low, high), high >= 100 * low)
         return chosen
 
     def _level(self, chooser: Chooser, key: str, levels: list[Any]) -> Any:

@@ -7,6 +7,7 @@ from heurx_report.page.sections import (
     effort,
     failures,
     findings,
+    paper,
     parameters,
     quality,
     reproduction,
@@ -29,6 +30,7 @@ def sections_of(experiment: Experiment) -> dict[str, list[Block]]:
         "Findings": findings,
         **(of_results if experiment.shown else {}),
         "Parameters": parameters,
+        "For a paper": paper,
         "Failures": failures,
         "Reproduction": reproduction,
     }

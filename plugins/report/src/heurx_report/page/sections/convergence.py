@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from heurx_report.analysis.behaviour import ADVICE, Behaviour
-from heurx_report.analysis.curves import CLOCKS, Curves
+from heurx_report.analysis.curves import Curves
 from heurx_report.analysis.experiment import Experiment
 from heurx_report.figures.convergence import OVERLAID, apart_figure, overlaid_figure
 from heurx_report.figures.trajectory import Case, cases_figure
@@ -18,23 +18,29 @@ _WORTH_SAYING = 0.25
 _RULES = (
     "Read from the traces. A run was still improving if its last tenth brought over 10% of the second half's "
     "gain. With no new best in the last 40% of its iterations, it froze if its current cost stayed the same "
-    "there, cycled if the costs repeated in order or a tabu search kept to few, and stalled otherwise."
+    "there, cycled if the costs repeated in order or a tabu search kept to few, and stalled otherwise. "
+    "A run that its budget stops after so many iterations without a new best has met its stall limit."
 )
 
 
 def blocks(e: Experiment) -> Iterator[Block]:
     yield from _bands(e)
-    yield behaviour_table(e.curves, e.order, "How the runs ended")
-    cases = [[_case(e, variant, good) for good in (True, False)] for variant in e.shown]
+    searches = [variant for variant in e.order if e.runs.variants[variant].origin == "heurx"]
+    names = [name for variant, name in zip(e.shown, e.shown_names, strict=True) if variant in searches]
+    if not names:
+        return
+    yield behaviour_table(e.curves, searches, "How the runs ended")
+    cases = [_cases(e, variant) for variant in e.shown if variant in searches]
     caption = (
-        "Each algorithm's runs with the smallest and the largest gap; # is the number that replays one. "
+        "Each algorithm's runs with the smallest and the largest gap, or one run if all gaps are equal; "
+        "# is the number that replays one. "
         "The current cost can pass the best only where the solution is infeasible."
     )
     yield Picture(
         "cases",
         "Cost against iteration: good and bad cases",
         caption,
-        lambda: cases_figure(e.shown_names, cases),
+        lambda: cases_figure(names, cases),
     )
 
 
@@ -70,24 +76,32 @@ def _counts(curves: Curves, variant: int) -> Counter[Behaviour]:
 
 def _bands(e: Experiment) -> Iterator[Picture]:
     names, measure = e.shown_names, f"{e.runs.gap_label} of the best so far"
-    bands = {clock: [e.curves.bands[clock][variant] for variant in e.shown] for clock in CLOCKS}
+    bands = e.by_place(e.curves.bands)
     caption = (
-        "The line is the median over all runs and instances, and the band holds the middle half of them."
+        "The line is the median over all runs and instances, and the band holds the middle half of them. "
+        "It is open at the top while over a quarter have no solution yet."
     )
-    if len(names) <= OVERLAID:
+    if bands and len(names) <= OVERLAID:
         draw = partial(overlaid_figure, names, bands, measure)
         yield Picture("convergence", "Quality against time and evaluations", caption, draw)
         return
-    for clock, word in zip(CLOCKS, ("time", "evaluations"), strict=True):
+    for clock in bands:
+        word = "time" if clock == "seconds" else clock
         draw = partial(apart_figure, names, bands[clock], clock, measure)
         yield Picture(
             f"convergence-{word}", f"Quality against {word}", f"{caption} The others are grey.", draw
         )
 
 
-def _case(e: Experiment, variant: int, good: bool) -> Case:
-    runs, rows = e.runs, e.runs.rows_by_variant[variant]
-    row = rows[(np.nanargmin if good else np.nanargmax)(runs.gaps[rows])]
+def _cases(e: Experiment, variant: int) -> list[Case]:
+    """The best run, and the worst unless all did equally well."""
+    rows = e.runs.rows_by_variant[variant]
+    extremes = (int(rows[pick(e.runs.gaps[rows])]) for pick in (np.nanargmin, np.nanargmax))
+    return [_case(e, row) for row in dict.fromkeys(extremes)]
+
+
+def _case(e: Experiment, row: int) -> Case:
+    runs = e.runs
     run, behaviour = runs.records[row], e.curves.behaviours[row]
     outcome = f"gap {number(runs.gaps[row])}{'%' * runs.relative}" + (
         f", {behaviour.brief}" if behaviour else ""

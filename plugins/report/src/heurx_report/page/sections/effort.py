@@ -57,10 +57,17 @@ def _phases(e: Experiment) -> Iterator[Block]:
     runs = e.runs
     phases = {phase: runs.mean_by_variant(runs.column(field)) for phase, field in _PHASES.items()}
     phases["checking"] = np.maximum(0, runs.mean_by_variant(runs.column("seconds")) - sum(phases.values()))
-    to_best = runs.mean_by_variant(runs.column("seconds_to_best"))[e.shown]
-    shown = {phase: seconds[e.shown] for phase, seconds in phases.items()}
+    searches = {
+        v: name for v, name in zip(e.shown, e.shown_names, strict=True) if runs.variants[v].origin == "heurx"
+    }
+    if not searches:
+        return
+    to_best = runs.mean_by_variant(runs.column("seconds_to_best"))[list(searches)]
+    shown = {phase: seconds[list(searches)] for phase, seconds in phases.items()}
     caption = "Checking is the recomputation of the result after the search."
-    yield Picture("phases", "Time per phase", caption, lambda: phases_figure(e.shown_names, shown, to_best))
+    yield Picture(
+        "phases", "Time per phase", caption, lambda: phases_figure(list(searches.values()), shown, to_best)
+    )
     columns: dict[str, Column] = {
         phase.capitalize(): (seconds, duration) for phase, seconds in phases.items()
     }

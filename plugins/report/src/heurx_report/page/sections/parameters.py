@@ -8,13 +8,14 @@ import numpy as np
 
 from heurx_report.analysis.experiment import Experiment
 from heurx_report.analysis.runs import Runs, mean_of
-from heurx_report.analysis.sensitivity import Effect, effects, families
+from heurx_report.analysis.sensitivity import Effect, effects, factorials, families
 from heurx_report.analysis.trials import trials_of
 from heurx_report.figures.sensitivity import effect_figure
 from heurx_report.figures.trials import trials_figure
-from heurx_report.page.blocks import Block, Picture, Table, Text
+from heurx_report.page.blocks import Block, Picture, Points, Table, Text
 from heurx_report.page.sections.convergence import behaviour_table
 from heurx_report.wording import number, percent
+from heurx_stats import factor_findings, factor_tables
 
 _MOST_FIGURES = 24
 
@@ -29,14 +30,23 @@ def blocks(e: Experiment) -> Iterator[Block]:
             yield Text(
                 "These runs chose the parameters, so their best gaps are a best of many, and optimistic."
             )
-        if found := list(effects(runs)):
-            yield _effects(runs, found)
+        found, crossed = list(effects(runs)), factorials(runs, e.settings.alpha or 0.05)
+        for algorithm, factorial in crossed.items():
+            yield Points(f"The factors of {algorithm}", factor_findings(factorial, partial(_gap, runs)))
+            for table in factor_tables(factorial, f"Mean {runs.gap_label.lower()}", number):
+                yield Table(f"{table.title} of {algorithm}", table.header, table.rows, table.notes)
+        if alone := [effect for effect in found if effect.algorithm not in crossed]:
+            yield _effects(runs, alone)
         yield from (_picture(e, runs, effect, next(numbers)) for effect in found[:_MOST_FIGURES])
         if runs is e.tuning:
             yield from _sampled(runs, found)
         yield _ranges(runs)
         if runs is e.tuning:
             yield behaviour_table(e.tuning_curves, range(len(runs.variants)), "How the tuning runs ended")
+
+
+def _gap(runs: Runs, gap: float) -> str:
+    return number(gap) + "%" * runs.relative
 
 
 def _effects(runs: Runs, found: list[Effect]) -> Table:
@@ -57,7 +67,8 @@ def _effects(runs: Runs, found: list[Effect]) -> Table:
         "Share of variation",
     ]
     note = (
-        "Analysis of variance for one factor, with instances as blocks; the p-values are not adjusted. "
+        "Analysis of variance for one factor, with instances as blocks; the p-values are not adjusted, "
+        "and a large one does not show that there is no effect. "
         "A factor is judged only at those settings of the others that were run with all its levels."
     )
     return Table("Effect of each factor", header, rows, [note], words=2)
@@ -65,16 +76,21 @@ def _effects(runs: Runs, found: list[Effect]) -> Table:
 
 def _picture(e: Experiment, runs: Runs, effect: Effect, position: int) -> Picture:
     """The runs that are drawn differ in this factor only, with the others at their best setting."""
-    means = runs.means(runs.gaps)[effect.instances]
-    variants = min(effect.variants, key=lambda row: means[:, row].mean())
+    variants = effect.variants[effect.best_setting]
     instance = sorted(effect.instances, key=lambda i: runs.instances[i].size)[len(effect.instances) // 2]
     candidates = runs.usable & (runs.instance == instance)
     firsts = (runs.records[int(np.argmax(candidates & (runs.variant == variant)))] for variant in variants)
     traces = list(map(e.trace, firsts))
     others = [f"{k} = {v}" for k, v in runs.variants[variants[0]].levels.items() if k != effect.factor]
+    grey = (
+        "the other settings of the other factors"
+        if others and len(effect.variants) > 1
+        else "single instances"
+    )
+    at = f" Both are at {', '.join(others)}."
     caption = (
-        "Left: the mean gap at each level, with single instances in grey. "
-        f"Right: the first seed of each level{', at ' * bool(others)}{', '.join(others)}."
+        f"Left: the mean gap at each level, with {grey} in grey. "
+        f"Right: the first seed of each level.{at * bool(others)}"
     )
     draw = partial(effect_figure, effect, runs.gap_label, runs.instances[instance].name, traces)
     return Picture(f"sensitivity-{position}", f"{effect.algorithm}: {effect.factor}", caption, draw)

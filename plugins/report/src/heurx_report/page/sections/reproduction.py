@@ -1,6 +1,5 @@
 """All that it takes to make the runs again."""
 
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from heurx.cli.output import quoted
 from heurx_report.analysis.experiment import Experiment
 from heurx_report.page.blocks import Block, Code, Table, Text
 from heurx_report.wording import counted, number, objective
@@ -28,17 +28,13 @@ def blocks(e: Experiment) -> Iterator[Block]:
     yield Text(f"{started}; its executor was {launch.executor}. {_TIMING}")
     yield Text(" ".join(_choices(e)))
     yield Code("The study" + (f": {Path(launch.path).name}" if launch.path else ""), launch.text)
-    folder = _quoted(study.folder.resolve().name)
-    example = next((run.id for run in e.runs.records if run.status == "done"), "NUMBER")
+    folder = quoted(study.folder.resolve().name)
+    example = next((run.id for run in e.runs.records if run.evaluations), "NUMBER")
     yield Code("Commands", f"heurx study export {folder} --format csv\nheurx study replay {folder} {example}")
+    if launch.solvers:
+        yield Code("Outside solvers", "\n".join(f"{name}: {given}" for name, given in launch.solvers.items()))
     yield Text(_SEEDS, "note")
     yield from (_algorithms(e), _instances(e), _seeds(e), *_environments(e))
-
-
-def _quoted(word: str) -> str:
-    """Double quotes work in cmd.exe too, and are as safe where they hold nothing that a shell expands."""
-    quoted = shlex.quote(word)
-    return quoted if quoted == word or set(word) & set('"$`\\!%') else f'"{word}"'
 
 
 def _choices(e: Experiment) -> Iterator[str]:
@@ -58,7 +54,13 @@ def _algorithms(e: Experiment) -> Table:
         variant, composition = e.runs.variants[index], e.compositions[index]
         settings = f"Budget: {e.budgets[index]}. Given: {_options({**variant.roles, **variant.options})}."
         rows.append(
-            [variant.name, settings + (f" In force: {_components(composition)}." if composition else "")]
+            [
+                variant.name,
+                settings
+                + (
+                    f" In force: {_components(composition)}." if composition and composition["stages"] else ""
+                ),
+            ]
         )
     note = "In force means in the first run. Defaults depend on the instance, and each run stores its own."
     return Table("Algorithms", ["Algorithm", "Settings"], rows, [note], words=2)
@@ -121,7 +123,10 @@ def _environments(e: Experiment) -> Iterator[Table]:
     for key, count in uses.most_common():
         about = e.study.environments[key]
         machines.append(
-            [*(str(about.get(fact)) for fact in ("processor", "platform", "python", "cores")), number(count)]
+            [
+                *(str(about.get(fact, "-")) for fact in ("processor", "platform", "python", "cores")),
+                number(count),
+            ]
         )
         for name, version in about["versions"].items():
             versions[name].add(version)

@@ -6,6 +6,7 @@ import numpy as np
 
 from heurx_report.analysis.experiment import Experiment
 from heurx_report.analysis.fairness import cautions
+from heurx_report.analysis.runs import known
 from heurx_report.page.blocks import Block, Points, Text
 from heurx_report.page.sections.convergence import symptoms
 from heurx_report.wording import counted, duration, listing, number
@@ -45,8 +46,11 @@ def _leaders(e: Experiment) -> Iterator[str]:
         runs.means(values)[np.ix_(instances, variants)].mean(axis=0)
         for values in (runs.gaps, runs.column("seconds"))
     )
-    best, quickest = (listing((runs.names[v] for v in variants[m == m.min()]), 3) for m in (gaps, seconds))
-    gap, time = f"{number(gaps.min())}{'%' * runs.relative}", duration(seconds.min())
+    seconds = seconds if known(seconds).size else np.full_like(seconds, np.inf)
+    best, quickest = (
+        listing((runs.names[v] for v in variants[m == np.fmin.reduce(m)]), 3) for m in (gaps, seconds)
+    )
+    gap, time = f"{number(gaps.min())}{'%' * runs.relative}", duration(np.fmin.reduce(seconds))
     if len(variants) == 1:
         yield f"Its mean gap is {gap}, and a run takes {time}."
     else:
@@ -81,6 +85,8 @@ def _shortfalls(e: Experiment) -> Iterator[str]:
             f"{counted(failed, 'run')} failed and {infeasible:,} ended infeasible. Means and tests "
             "leave them out, which flatters the algorithms that failed; see Failures."
         )
+    if imported := [variant.name for variant in runs.variants if variant.origin == "imported"]:
+        yield f"The results of {listing(imported)} are imported: heurx neither made nor checked them."
     comparison = e.judgement.comparison
     if comparison and (dropped := len(runs.instances) - len(comparison.scores.instances)):
         yield f"The tests leave out {counted(dropped, 'instance')} on which some algorithm has no result."
