@@ -63,7 +63,7 @@ def _format(entries: Sequence[Entry]) -> str:
     """Two digits of the smallest deviation, and as many as tell the best mean from the others."""
     best = next(entry.mean for entry in entries if entry.best)
     sizes = [entry.deviation or 0 for entry in entries] + [
-        10 * abs(e.mean - best) for e in entries if not e.best
+        10.01 * abs(e.mean - best) for e in entries if not e.best
     ]
     sizes += [abs(entry.mean) / 100 for entry in entries if entry.mean % 1]
     places = 1 - math.floor(math.log10(min(filter(None, sizes), default=10)))
