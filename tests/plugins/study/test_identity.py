@@ -11,6 +11,7 @@ import heurx
 from heurx_study import Study, count_runs, run_study, tune
 from heurx_study.store import database, lease
 from study_support import saved, toy_study
+from support import AssignmentInstance
 
 PARTITION = Path(__file__).parents[2] / "project" / "released" / "0.1.0" / "partition.py"
 STUDY = {"instances": ["*.txt"], "seeds": 1, "budget": {"max_evaluations": 300}, "algorithms": {"sa": {}}}
@@ -133,3 +134,12 @@ def test_a_store_needs_no_locks_and_no_shared_memory_and_resumes_on_another_node
 def test_a_store_on_a_windows_share_has_an_address_that_sqlite_takes():
     assert database._uri_of(PureWindowsPath(r"\\server\share\a b")) == "file:////server/share/a%20b"
     assert database._uri_of(PureWindowsPath(r"C:\runs")) == "file:///C:/runs"
+
+
+def test_a_problem_of_classes_with_a_move_of_its_own_is_known_by_its_data(folder):
+    source = (Path(__file__).parents[2] / "support.py").read_text()
+    (folder / "p.py").write_text(
+        source + "def partition(file):\n    return AssignmentInstance(3, len(open(file).read()))"
+    )
+    assert launch(folder) == ([AssignmentInstance(3, seed).optimum for seed in (7, 10)], 2)
+    assert launch(folder)[1] == 0

@@ -33,10 +33,10 @@ class JobRunner:
         self._kinds_read: set[tuple[str, str]] = set()
 
     def perform(self, job: Job) -> Outcome:
+        own = own_code_here(job.problem, job.code.keys() - self.code.keys())
+        require_same_code(job.code, self.code | own, "a worker")
         # Python keeps a module as it first imported it, so a process that has met an older state is unfit.
-        for name, digest in own_code_here(job.problem, job.code.keys() - self.code.keys()).items():
-            self._own.setdefault(job.problem, {}).setdefault(name, digest)
-        require_same_code(job.code, self.code | self._own.get(job.problem, {}), "a worker")
+        require_same_code(own, own | self._own.setdefault(job.problem, own), "a worker's process")
         try:
             if job.solver:
                 return self._call(job, job.solver)

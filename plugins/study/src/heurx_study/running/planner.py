@@ -138,7 +138,11 @@ class Planner:
             composition.plan(budget) if search == "auto" else composition.planner().plan(search, budget)
         ):
             for role, choices in stage.roles.items():
-                used += [registry.find(registry.roles[role].hook, choice.name, fits) for choice in choices]
+                # A problem's own component needs no entry, and counts as the problem's code.
+                hook = registry.roles[role].hook
+                used += [
+                    registry.find(hook, c.name, fits) for c in choices if registry.has(hook, c.name, fits)
+                ]
         return used
 
 
