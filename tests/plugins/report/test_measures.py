@@ -5,7 +5,6 @@ import statistics
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from heurx_report.analysis.profiles import ratios
 from heurx_report.analysis.sensitivity import effects
@@ -147,7 +146,9 @@ def test_one_factor_at_a_time_is_not_confounded(store, run, outline, variant):
     rate, kind = effects(page.experiment.runs)
     assert (rate.levels, kind.levels) == (["1", "2", "10"], ["x", "y"])
     assert rate.gaps[0] == pytest.approx(costs[0, [2, 0, 1]].mean(axis=1) - 100)
-    assert rate.anova.p_value == pytest.approx(stats.f_oneway(*costs[0, :3]).pvalue)
+    assert [float(row[1]) for row in page.table("Cells of sa, rate").rows] == pytest.approx(
+        costs[0, :3].mean(axis=1) - 100, abs=0.005
+    )
     row, means = (
         page.row("Gap (%) on each instance, across parameter values", "sa"),
         costs[0].mean(axis=1) - 100,

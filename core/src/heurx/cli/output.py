@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
 
 import attrs
 import click
@@ -17,6 +17,7 @@ from heurx.cli.display import Show as Show
 from heurx.cli.display import progress_display as progress_display
 from heurx.errors import InputError, PluginError
 from heurx.files.reading import at_home
+from heurx.options import Option, options_of
 from heurx.plugins import installed
 
 if TYPE_CHECKING:
@@ -50,6 +51,31 @@ def quoted(word: str) -> str:
 def printable(text: str) -> str:
     """Control characters as escapes. Names come from users' files, and must not steer a terminal."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def click_options(settings: type) -> list[click.Parameter]:
+    """A component's options for a command. It checks the values, so the command and the API refuse alike."""
+    return [_as_click(option) for option in options_of(settings).values()]
+
+
+def _as_click(option: Option) -> click.Option:
+    flag = "--" + option.name.replace("_", "-")
+    if option.name == "maximize":
+        return click.Option(["--maximize/--minimize"], default=None, help=option.help)
+    if option.kind is bool:
+        return click.Option([flag], is_flag=True, help=option.help)
+    if get_origin(option.kind) is tuple:
+        return click.Option([flag], multiple=True, metavar="NAME", help=f"{option.help} Repeatable.")
+    choices = get_args(option.kind) if get_origin(option.kind) is Literal else ()
+    metavar = (
+        f"[{'|'.join(choices)}]"
+        if choices
+        else "NAME"
+        if str in (option.kind, *get_args(option.kind))
+        else "NUMBER"
+    )
+    default = f"  [default: {option.default}]" if option.default else ""
+    return click.Option([flag], metavar=metavar, help=option.help + default)
 
 
 def output_options(command: F) -> F:

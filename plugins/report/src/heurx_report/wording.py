@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterable
 
 from heurx.cli.output import number as plain_number
 from heurx.cli.output import printable
@@ -40,13 +39,6 @@ def count(value: float) -> str:
 
 def counted(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
-
-
-def listing(names: Iterable[str], most: int = 6) -> str:
-    *others, last = items = list(names)
-    if len(items) > most + 1:
-        others, last = items[:most], f"{len(items) - most:,} more"
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def label(name: str, width: int = 44) -> str:

@@ -3,6 +3,7 @@ from .analysis.pairs import Pair as Pair
 from .analysis.post_hoc import PostHoc as PostHoc
 from .analysis.procedure import compare as compare
 from .analysis.summary import Summary as Summary
+from .inputs.columns import listing as listing
 from .inputs.scores import Scores as Scores
 from .methods.anova import Anova as Anova
 from .methods.anova import analyse_factor as analyse_factor

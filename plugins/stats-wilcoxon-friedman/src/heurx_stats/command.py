@@ -1,13 +1,13 @@
 """`heurx compare`."""
 
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 import click
 
+from heurx.cli.output import click_options
 from heurx.errors import InputError, PluginError
 from heurx.files import check_writable, write_atomically
-from heurx.options import Option, options_of
 from heurx.plugins import installed
 from heurx_stats.settings import Settings
 
@@ -15,22 +15,7 @@ _BY_SUFFIX = {".json": "json", ".md": "markdown", ".tex": "latex"}
 _PATH = click.Path(path_type=Path)
 
 
-def _as_click(option: Option) -> click.Option:
-    """`Settings` parses and checks the values, so that the command and the API refuse alike."""
-    flag = "--" + option.name.replace("_", "-")
-    if option.name == "maximize":
-        return click.Option(["--maximize/--minimize"], default=None, help=option.help)
-    if option.kind is bool:
-        return click.Option([flag], is_flag=True, help=option.help)
-    if get_origin(option.kind) is tuple:
-        return click.Option([flag], multiple=True, metavar="NAME", help=f"{option.help} Repeatable.")
-    choices = get_args(option.kind) if get_origin(option.kind) is Literal else ()
-    metavar = f"[{'|'.join(choices)}]" if choices else "NUMBER" if option.kind is float else "NAME"
-    default = f"  [default: {option.default}]" if option.default else ""
-    return click.Option([flag], metavar=metavar, help=option.help + default)
-
-
-@click.command("compare", params=[_as_click(option) for option in options_of(Settings).values()])
+@click.command("compare", params=click_options(Settings))
 @click.argument("results", nargs=-1, required=True, type=_PATH)
 @click.option("--explain", is_flag=True, help="Show the working: differences, ranks, sums, critical values.")
 @click.option("--paper", is_flag=True, help="Give only a table for a paper, in LaTeX or Markdown.")

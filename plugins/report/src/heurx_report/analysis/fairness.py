@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from heurx_report.analysis.runs import Runs, mean_of
-from heurx_report.wording import counted, duration, listing
+from heurx_report.wording import counted, duration
+from heurx_stats import listing
 
 _UNEVEN = 1.5
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from heurx.errors import InputError
 from heurx_report.analysis.runs import Runs
-from heurx_report.wording import listing
-from heurx_stats import Comparison, compare
+from heurx_stats import Comparison, compare, listing
 
 _FIELDS = ("instance", "seed", "objective", "feasible", "seconds", "evaluations")
 

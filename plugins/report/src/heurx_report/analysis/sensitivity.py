@@ -1,5 +1,6 @@
 """How the gap depends on each factor of an algorithm."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -11,7 +12,7 @@ import numpy as np
 from heurx.errors import InputError
 from heurx_report.analysis.runs import Runs
 from heurx_report.analysis.trace import Floats
-from heurx_stats import Anova, Factorial, analyse_factor, analyse_factors
+from heurx_stats import Factorial, analyse_factors
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -29,7 +30,6 @@ class Effect:
     instances: list[int]
     gaps: Floats
     cells: Floats
-    anova: Anova | None
 
     @property
     def best_setting(self) -> int:
@@ -52,28 +52,21 @@ def effects(runs: Runs) -> Iterator[Effect]:
                     instances=complete.tolist(),
                     gaps=means[complete][:, variants].mean(axis=1),
                     cells=means[complete][:, variants].mean(axis=0),
-                    anova=_anova(runs, variants, complete.tolist()),
                 )
 
 
-def factorials(runs: Runs, alpha: float) -> dict[str, Factorial]:
-    """Of each algorithm whose factors, two or more, are fully crossed."""
-    found = {}
+def factorials(runs: Runs, found: Sequence[Effect], alpha: float) -> Iterator[tuple[str, Factorial]]:
+    """An analysis of all of an algorithm's factors if they are fully crossed, and otherwise one of each."""
     for algorithm, members in families(runs).items():
-        rows = np.flatnonzero(runs.usable & np.isin(runs.variant, members))
-        levels = {member: runs.variants[member].levels for member in members}
-        names = dict.fromkeys(name for each in levels.values() for name in each)
-        varied = [name for name in names if len({str(each.get(name)) for each in levels.values()}) > 1]
-        factors = {
-            name: [levels[v].get(name, "default") for v in runs.variant[rows].tolist()] for name in varied
-        }
-        with suppress(InputError):
-            if len(varied) > 1:
-                named = {name: list(map(str, column)) for name, column in factors.items()}
-                found[algorithm] = analyse_factors(
-                    runs.gaps[rows], named, runs.instance[rows].tolist(), alpha
-                )
-    return found
+        own = [effect for effect in found if effect.algorithm == algorithm]
+        crossed = bool(own) and math.prod(len(effect.levels) for effect in own) == len(members)
+        for group in [own] if crossed else [[effect] for effect in own]:
+            rows = np.flatnonzero(runs.usable & np.isin(runs.variant, group[0].variants))
+            levels = [runs.variants[variant].levels for variant in runs.variant[rows].tolist()]
+            factors = {e.factor: [str(each.get(e.factor, "default")) for each in levels] for e in group}
+            with suppress(InputError):
+                analysis = analyse_factors(runs.gaps[rows], factors, runs.instance[rows].tolist(), alpha)
+                yield algorithm if crossed else f"{algorithm}, {group[0].factor}", analysis
 
 
 def families(runs: Runs) -> dict[str, list[int]]:
@@ -102,15 +95,3 @@ def _crossed(runs: Runs, members: Sequence[int], factor: str) -> tuple[list[str]
     return levels, [
         [row[level] for level in levels] for row in settings.values() if row.keys() >= set(levels)
     ]
-
-
-def _anova(runs: Runs, variants: list[list[int]], instances: list[int]) -> Anova | None:
-    level = np.full(len(runs.variants), -1)
-    level[variants] = np.arange(len(variants[0]))
-    rows = runs.usable & (level[runs.variant] >= 0) & np.isin(runs.instance, instances)
-    # Too few runs leave nothing to estimate the error from.
-    with suppress(InputError):
-        return analyse_factor(
-            runs.gaps[rows], level[runs.variant[rows]].tolist(), runs.instance[rows].tolist()
-        )
-    return None

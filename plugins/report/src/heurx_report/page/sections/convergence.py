@@ -12,7 +12,8 @@ from heurx_report.analysis.experiment import Experiment
 from heurx_report.figures.convergence import OVERLAID, apart_figure, overlaid_figure
 from heurx_report.figures.trajectory import Case, cases_figure
 from heurx_report.page.blocks import Block, Picture, Table
-from heurx_report.wording import counted, listing, number, percent
+from heurx_report.wording import counted, number, percent
+from heurx_stats import listing
 
 _WORTH_SAYING = 0.25
 _RULES = (

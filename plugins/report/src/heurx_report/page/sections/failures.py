@@ -7,7 +7,8 @@ import numpy as np
 
 from heurx_report.analysis.experiment import Experiment
 from heurx_report.page.blocks import Block, Table, Text
-from heurx_report.wording import label, listing, number
+from heurx_report.wording import label, number
+from heurx_stats import listing
 from heurx_study import RunRecord
 
 

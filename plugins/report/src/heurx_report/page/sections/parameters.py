@@ -14,7 +14,7 @@ from heurx_report.figures.sensitivity import effect_figure
 from heurx_report.figures.trials import trials_figure
 from heurx_report.page.blocks import Block, Picture, Points, Table, Text
 from heurx_report.page.sections.convergence import behaviour_table
-from heurx_report.wording import number, percent
+from heurx_report.wording import number
 from heurx_stats import factor_findings, factor_tables
 
 _MOST_FIGURES = 24
@@ -30,13 +30,11 @@ def blocks(e: Experiment) -> Iterator[Block]:
             yield Text(
                 "These runs chose the parameters, so their best gaps are a best of many, and optimistic."
             )
-        found, crossed = list(effects(runs)), factorials(runs, e.settings.alpha or 0.05)
-        for algorithm, factorial in crossed.items():
+        found = list(effects(runs))
+        for algorithm, factorial in factorials(runs, found, e.settings.alpha or 0.05):
             yield Points(f"The factors of {algorithm}", factor_findings(factorial, partial(_gap, runs)))
             for table in factor_tables(factorial, f"Mean {runs.gap_label.lower()}", number):
                 yield Table(f"{table.title} of {algorithm}", table.header, table.rows, table.notes)
-        if alone := [effect for effect in found if effect.algorithm not in crossed]:
-            yield _effects(runs, alone)
         yield from (_picture(e, runs, effect, next(numbers)) for effect in found[:_MOST_FIGURES])
         if runs is e.tuning:
             yield from _sampled(runs, found)
@@ -47,31 +45,6 @@ def blocks(e: Experiment) -> Iterator[Block]:
 
 def _gap(runs: Runs, gap: float) -> str:
     return number(gap) + "%" * runs.relative
-
-
-def _effects(runs: Runs, found: list[Effect]) -> Table:
-    rows = []
-    for effect in found:
-        means, anova = effect.gaps.mean(axis=0), effect.anova
-        ends = (f"{effect.levels[i]}: {number(means[i])}" for i in (means.argmin(), means.argmax()))
-        test = (number(anova.f), number(anova.p_value), percent(anova.eta_squared)) if anova else "---"
-        rows.append([effect.algorithm, effect.factor, *ends, *test])
-    gap = runs.gap_label.lower()
-    header = [
-        "Algorithm",
-        "Factor",
-        f"Best level: {gap}",
-        f"Worst level: {gap}",
-        "F",
-        "p",
-        "Share of variation",
-    ]
-    note = (
-        "Analysis of variance for one factor, with instances as blocks; the p-values are not adjusted, "
-        "and a large one does not show that there is no effect. "
-        "A factor is judged only at those settings of the others that were run with all its levels."
-    )
-    return Table("Effect of each factor", header, rows, [note], words=2)
 
 
 def _picture(e: Experiment, runs: Runs, effect: Effect, position: int) -> Picture:

@@ -9,8 +9,8 @@ from heurx_report.analysis.fairness import cautions
 from heurx_report.analysis.runs import known
 from heurx_report.page.blocks import Block, Points, Text
 from heurx_report.page.sections.convergence import symptoms
-from heurx_report.wording import counted, duration, listing, number
-from heurx_stats import Comparison
+from heurx_report.wording import counted, duration, number
+from heurx_stats import Comparison, listing
 
 
 def blocks(e: Experiment) -> Iterator[Block]:
