@@ -64,7 +64,7 @@ def _many_targets(e: Experiment) -> Iterator[Block]:
     caption = (
         f"Each run has {len(ladder.gaps)} targets: gaps from {ladder.gaps[0]:g}{unit} down to "
         f"{ladder.gaps[-1]:g}{unit}, {STEPS_A_DECADE} for each power of ten. A line is the share of "
-        "targets that are reached by then; An outside solver's count at its end."
+        "targets that are reached by then. An outside solver reaches its targets when it ends."
     )
     draw = partial(attainment_figure, e.shown_names, attainments)
     yield Picture("attainment", "Share of many targets reached", caption, draw)
