@@ -179,7 +179,7 @@ def test_unequal_budgets_are_pointed_out(run):
 def test_paths_that_hold_no_runs(run, table, tmp_path):
     with pytest.raises(InputError, match="holds no runs"):
         hs.compare(tmp_path)
-    with pytest.raises(InputError, match="not a run file"):
+    with pytest.raises(InputError, match="given twice"):
         hs.compare([table, table])
     attrs.evolve(run("first", "a", 1, 1), composition={}).save(tmp_path / "r.json")
     with pytest.raises(InputError, match="damaged"):

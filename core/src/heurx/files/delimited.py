@@ -1,4 +1,4 @@
-"""Splits text into cells, at the separator that gives the most regular table of numbers."""
+"""Splits text into cells: a Markdown table, or at the separator that gives the most regular table."""
 
 import csv
 import io
@@ -16,10 +16,16 @@ from heurx.files.numerals import is_number
 _SEPARATORS = "\t;|, "
 _SAMPLE_LINES = 100
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+_MARKDOWN_RULE = re.compile(r"^(?=[-|:+ \t]++$)(?=.*\|)(?=.*--|.*:-|\|-\|).*", re.MULTILINE)
+_MARKDOWN_SEARCHED = 1 << 20
+_BAR = re.compile(r"(?<!\\)\|")
+_EMPHASIS = re.compile(r"^(`|\*|__?)(.+)\1$")
 _FILLED_LINE = re.compile(r"^(?!# ).*\S.*", re.MULTILINE)
 
 
 def split_text(text: str, source: str) -> Grid:
+    if rules := list(_MARKDOWN_RULE.finditer(text, 0, _MARKDOWN_SEARCHED)):
+        return _split_markdown(text, source, rules)
     if hint := _EXCEL_HINT.match(text):
         separator, text = hint[1], text[hint.end() - 1 :]
     else:
@@ -42,6 +48,28 @@ def split_text(text: str, source: str) -> Grid:
             problem, 'put quotes around the whole cell, and double those inside it ("")'
         ) from None
     return Grid(source, rows, lines, separator)
+
+
+def _split_markdown(text: str, source: str, rules: list[re.Match[str]]) -> Grid:
+    """The table around the rule of dashes, without the prose about it, or the marks of bold type and code."""
+    check_size(source, text.count("|"))
+    lines = text.split("\n")
+    ruled = [text.count("\n", 0, rule.start()) for rule in rules[:_SAMPLE_LINES]]
+    first = max(ruled[0] - 1, 0)
+    end = next(
+        (n for n in range(ruled[0], len(lines)) if lines[n].strip() and "|" not in lines[n]), len(lines)
+    )
+    if later := [n for n in ruled[1:] if n > end or not lines[n - 2].strip()]:
+        problem = f"{source} holds several tables, as on the lines {ruled[0]} and {later[0]}"
+        raise InputError(problem, "save the one that is meant in a file by itself")
+    rows = {}
+    for number in range(first, end):
+        cells = _BAR.split(lines[number].strip().removeprefix("|").removesuffix("|"))
+        if "".join(cells).strip() and not _MARKDOWN_RULE.match(lines[number]):
+            rows[number + 1] = [
+                _EMPHASIS.sub(r"\2", c.strip().replace("**", "")).replace("\\|", "|") for c in cells
+            ]
+    return Grid(source, list(rows.values()), list(rows), "|")
 
 
 def _reader(text: str, separator: str, strict: bool) -> Iterator[list[str]]:

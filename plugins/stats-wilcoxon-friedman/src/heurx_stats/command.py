@@ -35,8 +35,9 @@ def command(
 ) -> None:
     """Say which algorithm is better, and how surely.
 
-    RESULTS is a table (CSV or xlsx, with a column per algorithm or a row per run), a study's folder, or run
-    files. Seeds are reduced per instance; then come Friedman's test and Wilcoxon's, with Holm's adjustment.
+    RESULTS are tables (CSV, xlsx or Markdown, with a column per algorithm or a row per run), studies' folders
+    or run files, in any mix.
+    Seeds are reduced per instance; then come Friedman's test and Wilcoxon's, with Holm's adjustment.
     """
     if as_json and form not in (None, "json"):
         raise InputError(f"--json contradicts --format {form}", "give one of them")

@@ -12,9 +12,12 @@ class Settings:
 
     reference: str = option("", "Column of optima or bounds. Tests then use percentage gaps.")
     maximize: bool | None = option(None, "Whether larger is better. Default: what the runs say, or smaller.")
-    instance: str = option("", "Column that names the instance.")
+    instance: str = option("", "Column that names the instance, or several with commas between.")
     algorithm: str = option("", "Column that names the algorithm, in a table with a row per run.")
     objective: str = option("", "Column to compare, in a table with a row per run.")
+    measure: str = option(
+        "", "What to compare in a table that holds several measures, such as mean and best."
+    )
     sheet: str = option("", "Sheet to read, in a workbook that has several.")
     only: tuple[str, ...] = option((), "An algorithm to compare, leaving out the rest.")
     ignore: tuple[str, ...] = option((), "Leave out this column or algorithm.")

@@ -59,6 +59,15 @@ class Comparison:
         """What the tests allow one to say, in sentences."""
         return verdict_of(self)
 
+    @property
+    def reading(self) -> str:
+        """What was read, so that a column or a row that was misunderstood shows."""
+        scores = self.scores
+        return (
+            f"Read {len(scores.algorithms):,} algorithms ({', '.join(scores.algorithms)}), "
+            f"{len(scores.instances):,} instance(s) and {scores.runs.sum():,} runs."
+        )
+
     @cached_property
     def groups(self) -> tuple[tuple[str, ...], ...]:
         """Sets of algorithms of which every pair was tested and none was separated; each such pair is in one.
@@ -102,6 +111,8 @@ class Comparison:
             "format_version": FORMAT_VERSION,
             "verdict": self.verdict,
             "winner": self.winner,
+            "algorithms": self.scores.algorithms,
+            "runs": int(self.scores.runs.sum()),
             "sense": "maximize" if self.scores.maximize else "minimize",
             "reference": self.scores.reference and self.scores.reference.name,
             "instances": self.scores.instances,

@@ -10,8 +10,7 @@ from heurx_stats.analysis.pairs import judge_pairs
 from heurx_stats.analysis.summary import dominant, summarise
 from heurx_stats.inputs.scores import Scores, scores_of
 from heurx_stats.inputs.screening import screen
-from heurx_stats.inputs.shapes import runs_of
-from heurx_stats.inputs.sources import table_of
+from heurx_stats.inputs.sources import read_runs
 from heurx_stats.methods.friedman import Friedman, friedman_test
 from heurx_stats.methods.rank_sum import KruskalWallis, kruskal_wallis_test, pooled_ranks
 from heurx_stats.settings import Settings
@@ -25,7 +24,7 @@ def compare(data: object, settings: Settings | None = None, **options: object) -
     given = {name: value for name, value in options.items() if value is not None}
     settings = configure(settings or Settings(), given, "compare")
     notes: list[str] = []
-    given_runs = runs_of(table_of(data, settings.sheet, notes), settings, notes)
+    given_runs = read_runs(data, settings, notes)
     runs = screen(given_runs, settings, notes)
     scores = scores_of(runs, settings, notes)
     summary = summarise(scores, settings)

@@ -5,32 +5,51 @@ from collections.abc import Iterable
 from heurx.errors import InputError, suggest
 from heurx.files import fold
 
+
+def _also_qualified(*names: str) -> tuple[str, ...]:
+    return (*names, *(f"{name} {word}" for word in ("name", "id") for name in names))
+
+
 INSTANCE = (
-    *("instance", "instância", "instances", "instâncias", "instance name", "instance id", "inst", "block"),
-    *("data set", "problem", "problema", "benchmark", "function", "file", "ficheiro", "arquivo", "case"),
+    *_also_qualified(
+        *("instance", "instância", "instances", "instâncias", "inst", "block", "data set", "problem"),
+        *("problema", "benchmark", "function", "func", "file", "ficheiro", "arquivo", "case"),
+    ),
     *("name", "nome", "id"),
 )
-ALGORITHM = (
+ALGORITHM = _also_qualified(
     *("algorithm", "algoritmo", "algo", "alg", "heuristic", "heurística", "method", "método", "solver"),
-    *("search", "configuration", "classifier"),
+    *("search", "configuration", "classifier", "metaheuristic", "optimizer", "optimiser"),
 )
-OBJECTIVE = (
+PERHAPS_ALGORITHM = _also_qualified("model", "modelo", "approach", "technique", "strategy", "variant")
+ABSOLUTE = (
     *("objective", "objetivo", "objectivo", "objective value", "obj", "cost", "custo", "value", "valor"),
-    *("result", "resultado", "fitness", "score", "length", "makespan", "profit", "lucro", "accuracy", "gap"),
+    *("result", "resultado", "fitness", "score", "length", "makespan", "profit", "lucro", "accuracy"),
 )
-GAINS = ("profit", "lucro", "accuracy")
-SEED = ("seed", "semente", "run", "execução", "replicate", "replication", "repetition", "rep", "trial")
+OBJECTIVE = (*ABSOLUTE, "gap", "indicator value", "metric value", "best fitness", "best cost", "mean")
+MEASURE = _also_qualified(
+    *("measure", "measures", "metric", "metrics", "indicator", "statistic", "statistics", "stat", "stats"),
+    *("criterion", "criteria", "medida", "métrica"),
+)
+SEED = (
+    *("seed", "semente", "run", "execução", "replicate", "replication", "repetition", "rep", "trial"),
+    *("execution id", "execution", "run number", "run no", "fold"),
+)
 REFERENCE = (
     *("reference", "referência", "ref", "optimum", "optimal", "opt", "ótimo", "óptimo", "best known", "bks"),
     *("lower bound", "lb", "limite inferior", "upper bound", "ub", "limite superior", "bound"),
 )
 SENSE = ("sense", "sentido")
 FEASIBLE = ("feasible", "admissível", "viável")
-SIZE = ("size", "n", "dimension", "cities", "items", "nodes", "tamanho", "dimensão", "cidades")
+SIZE = (
+    *("size", "n", "dimension", "cities", "items", "nodes", "tamanho", "dimensão", "cidades"),
+    *("dim", "dims", "dimensions", "vertices", "customers", "jobs", "variables"),
+)
+FACTS = ("edges", "arcs", "machines", "constraints", "vehicles", "capacity", "density", "features", "classes")
 TIME = ("seconds", "time", "time (s)", "runtime", "cpu time", "tempo", "tempo (s)", "segundos")
-TOTALS = (
-    *("mean", "average", "avg", "median", "total", "sum", "média", "mediana", "soma"),
-    *("mean rank", "average rank", "std", "standard deviation", "desvio padrão"),
+DERIVED = (
+    *("total", "sum", "soma", "difference", "diff", "delta", "ratio", "improvement", "speedup", "winner"),
+    *("diferença", "improvement (%)"),
 )
 
 

@@ -47,7 +47,7 @@ def _read(item: "Path | heurx.Result") -> _Run:
         setup = _components(result.replay["stages"]) | limits | {"workers": str(made["workers"]["count"])}
         setup |= {f"problem.{name}": str(value) for name, value in made["problem"]["options"].items()}
         return _Run(
-            instance=(str(instance["name"]), str(instance["checksum"])),
+            instance=(str(instance["name"]), str(instance["checksum"]).partition("+")[0]),
             search=str(made["search"]),
             setup={name: value for name, value in setup.items() if value != "None"},
             budget=str(limits),

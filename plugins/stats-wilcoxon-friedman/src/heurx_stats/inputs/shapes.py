@@ -1,21 +1,24 @@
 """Reads runs from a long table, with a row per run, or from a wide one, with a column per algorithm."""
 
-import unicodedata
+from collections.abc import Sequence
 
 import attrs
 import numpy as np
 
 from heurx.errors import InputError
-from heurx.files import Column, Table, is_number
+from heurx.files import Column, Table, words
 from heurx_stats.inputs import columns as usual
+from heurx_stats.inputs import instances, rows, wide
 from heurx_stats.inputs.columns import is_among, listing, match
+from heurx_stats.inputs.instances import SINGLE_INSTANCE, instance_names, names_in, stated_instances
+from heurx_stats.inputs.printed import Percentages
 from heurx_stats.inputs.runs import Runs, find
+from heurx_stats.inputs.terms import STATISTICS, is_gain, is_measure, split_heading
 from heurx_stats.methods.labels import Labels
 from heurx_stats.methods.ranks import Floats
 from heurx_stats.settings import Settings
 
 MAX_VALUE = 1e100
-SINGLE_INSTANCE = "the instance"
 _NO = ("false", "no", "0", "falso", "não", "n", "f", "infeasible")
 _YES = ("true", "yes", "1", "verdadeiro", "sim", "y", "s", "t", "feasible", "")
 
@@ -23,26 +26,70 @@ _YES = ("true", "yes", "1", "verdadeiro", "sim", "y", "s", "t", "feasible", "")
 def runs_of(table: Table, settings: Settings, notes: list[str]) -> Runs:
     """The runs that are to be compared. The table that they refer to lacks the ignored columns."""
     ignored = {name: table.find(name) for name in settings.ignore}
-    kept = tuple(column for column in table.columns if column not in ignored.values())
-    if not kept:
+    table = _without(table, list(ignored.values()))
+    if not table.columns:
         raise InputError(f"every column of {table.source} is ignored", "ignore fewer")
-    table = attrs.evolve(table, columns=kept)
-    algorithm = find(table, settings.algorithm, usual.ALGORITHM)
-    runs = _long(table, algorithm, settings, notes) if algorithm else _wide(table, settings, notes)
+    table, measure = _only_runs(table, settings, notes)
+    algorithm = algorithm_column(table, settings)
+    if algorithm:
+        runs = _long(table, algorithm, measure, settings, notes)
+    else:
+        runs = _wide(table, measure, settings, notes)
+    return chosen(runs, settings.only, [name for name, column in ignored.items() if column is None])
+
+
+def chosen(runs: Runs, only: Sequence[str], ignored: Sequence[str]) -> Runs:
     names = runs.algorithms.names
-    chosen = {match(name, names) for name in settings.only} or set(names)
-    chosen -= {match(name, names) for name, column in ignored.items() if column is None}
-    runs = runs.take(np.array([name in chosen for name in names])[runs.algorithms.codes])
-    if totals := [name for name in runs.instances.names if is_among(name, usual.TOTALS)]:
-        notes.append(f"Left out as a summary and no instance: {listing(totals)}.")
-        runs = runs.take(
-            np.array([name not in totals for name in runs.instances.names])[runs.instances.codes]
-        )
-    return runs
+    kept = ({match(name, names) for name in only} or set(names)) - {match(name, names) for name in ignored}
+    return runs.take(np.array([name in kept for name in names])[runs.algorithms.codes])
 
 
-def _long(table: Table, algorithm: Column, settings: Settings, notes: list[str]) -> Runs:
-    objective = find(table, settings.objective, usual.OBJECTIVE)
+def algorithm_column(table: Table, settings: Settings) -> Column | None:
+    """A column called `model` may as well name instances, so it counts only beside one that does."""
+    found = find(table, settings.algorithm, usual.ALGORITHM)
+    doubtful = table.find(*usual.PERHAPS_ALGORITHM)
+    is_long = doubtful and not doubtful.is_numeric and find(table, settings.objective, usual.OBJECTIVE)
+    return found or (doubtful if is_long and (settings.instance or table.find(*usual.INSTANCE)) else None)
+
+
+def _only_runs(table: Table, settings: Settings, notes: list[str]) -> tuple[Table, str]:
+    """Without the rows of summaries and of other measures; and the measure that is left, if rows name it."""
+
+    def roles(table: Table) -> list[Column | None]:
+        algorithm = algorithm_column(table, settings)
+        names = _instance_columns(_without(table, [algorithm]), settings, is_wide=algorithm is None)
+        others = [table.find(*usual.SENSE), *map(table.find, settings.factor)]
+        return [names[0] if names else None, algorithm, *names, *others]
+
+    if column := rows.measure_column(table, roles(table)):
+        table = rows.filled_down(table, table.columns[: table.columns.index(column)])
+    if names := roles(table)[0]:
+        table = rows.without_summaries(table, names, notes)
+    if not len(table):
+        raise InputError(f"{table.source} has only rows that sum up others", "give a row for each instance")
+    column = rows.measure_column(table, roles(table))
+    return rows.of_one_measure(table, column, settings.measure, notes) if column else (table, "")
+
+
+def _instance_columns(table: Table, settings: Settings, is_wide: bool) -> list[Column]:
+    """In a wide table, a first column of text names the instances, and so does one that counts the rows."""
+    if named := stated_instances(table, settings.instance) or [*filter(None, [table.find(*usual.INSTANCE)])]:
+        return named
+    if not is_wide or is_among(table.columns[0].name, (*usual.SEED, *usual.MEASURE)):
+        return []
+    first = table.columns[0]
+    if (
+        first.is_numeric
+        and len(table.columns) > 3
+        and _counts_rows(first)
+        and not table.columns[1].is_numeric
+    ):
+        return [table.columns[1]]
+    return [first] if not first.is_numeric or (_counts_rows(first) and len(table.columns) > 2) else []
+
+
+def _long(table: Table, algorithm: Column, measure: str, settings: Settings, notes: list[str]) -> Runs:
+    objective = find(table, settings.objective or ("" if measure else settings.measure), usual.OBJECTIVE)
     if objective is None:
         raise InputError(
             f"{table.source} names algorithms in {algorithm.name!r}, but has no column 'objective'",
@@ -51,101 +98,127 @@ def _long(table: Table, algorithm: Column, settings: Settings, notes: list[str])
         )
     if not is_among(objective.name, ["objective", settings.objective]):
         notes.append(f"The column {objective.name} is compared; --objective chooses another.")
-    if settings.maximize is None and is_among(objective.name, usual.GAINS) and not table.find(*usual.SENSE):
-        raise InputError(f"larger seems better for {objective.name!r}", "say --maximize or --minimize")
-    others = attrs.evolve(table, columns=tuple(c for c in table.columns if c not in (algorithm, objective)))
-    instance = find(others, settings.instance, usual.INSTANCE)
-    _require_instances(instance, others, settings)
+    _require_sense(measure or objective.name, table, settings)
+    rest = _without(table, [algorithm, objective, *map(table.find, settings.factor)])
+    columns = _instance_columns(_without(table, [algorithm, objective]), settings, is_wide=False)
+    algorithms, others = names_in(algorithm), _without(rest, columns).columns
+    if columns:
+        names = _instances(columns, others, algorithms, table, settings)
+    else:
+        instances.refuse_unnamed_instances(others)
+        names = Labels.of([SINGLE_INSTANCE] * len(table))
     return Runs(
-        table=table,
+        table=_with_usable_reference(table, [objective], measure, settings, notes),
         rows=np.arange(len(table)),
-        instances=_names(instance) if instance else Labels.of([SINGLE_INSTANCE] * len(table)),
-        algorithms=_names(algorithm),
+        instances=names,
+        algorithms=algorithms,
         objectives=_objectives(objective, table.find(*usual.FEASIBLE)),
     )
 
 
-def _require_instances(instance: Column | None, others: Table, settings: Settings) -> None:
-    """Runs on several instances must not pass for repeats on one, which would inflate the evidence."""
-    known = (*usual.SEED, *usual.FEASIBLE, *usual.TIME, *settings.factor, "iterations", "evaluations")
-    varying = (c.name for c in others.columns if not is_among(c.name, known) and len(set(c.cells)) > 1)
-    if instance is None and (candidates := list(varying)):
-        raise InputError(
-            f"{others.source} has no column 'instance', but there is {listing(candidates)}",
-            "name the column with --instance, or --ignore these if all runs are on one instance",
-        )
-
-
-def _wide(table: Table, settings: Settings, notes: list[str]) -> Runs:
-    if settings.objective:
-        raise InputError(f"{table.source} has no column 'algorithm'", "name it with --algorithm")
-    seed = table.find(*usual.SEED)
-    instance = find(table, settings.instance, usual.INSTANCE) or _first_if_names(table, seed, notes)
+def _wide(table: Table, measure: str, settings: Settings, notes: list[str]) -> Runs:
+    seed, columns = table.find(*usual.SEED), _instance_columns(table, settings, is_wide=True)
+    if columns and columns[0].is_numeric and not (settings.instance or table.find(*usual.INSTANCE)):
+        notes.append(f"The column {columns[0].name} counts the rows, so it is taken to name the instances.")
     given = [table.column(n) for n in (settings.reference, settings.size, settings.time) if n]
-    roles = [instance, seed, *given, *map(table.find, settings.factor)]
-    candidates = [column for column in table.columns if column not in roles]
-    columns = [column for column in candidates if _holds_results(column, settings, table)]
-    used = [*columns, None if settings.reference else table.find(*usual.REFERENCE)]
-    if left := [column.name for column in candidates if column not in used and not settings.only]:
-        notes.append(f"Not compared as algorithms: {listing(left, 30)}. --only chooses the columns.")
-    _require_header(table, columns)
-    unnamed = [SINGLE_INSTANCE] * len(table) if seed else [f"row {row + 1}" for row in range(len(table))]
-    rows = np.tile(np.arange(len(table)), len(columns))
+    candidates = _without(table, [*columns, seed, *given, *map(table.find, settings.factor)]).columns
+    results, measure = _results(table, candidates, measure, settings)
+    compared = [column for _, column in results]
+    reference = None if settings.reference else table.find(*usual.REFERENCE)
+    left = [column for column in candidates if column not in (*compared, reference)]
+    if left and not settings.only:
+        notes.append(
+            f"Not compared as algorithms: {listing((c.name for c in left), 30)}. --only chooses the columns."
+        )
+    _require_sense(measure, table, settings)
+    facts = [c for c in left if not wide.holds_numbers(c) or is_among(c.name, (*usual.SIZE, *usual.FACTS))]
+    if columns:
+        names = _instances(columns, facts, None, table, settings)
+    else:
+        (instances.refuse_unnamed_instances if seed else instances.refuse_runs_as_instances)(facts)
+        names = Labels.of([SINGLE_INSTANCE if seed else f"row {row + 1}" for row in range(len(table))])
+    each = np.tile(np.arange(len(table)), len(results))
     return Runs(
-        table=table,
-        rows=rows,
-        instances=(_names(instance) if instance else Labels.of(unnamed)).take(rows),
-        algorithms=Labels(tuple(c.name for c in columns), np.repeat(np.arange(len(columns)), len(table))),
-        objectives=np.concatenate([_objectives(column, None) for column in columns]),
+        table=_with_usable_reference(table, compared, measure, settings, notes),
+        rows=each,
+        instances=names.take(each),
+        algorithms=Labels(tuple(name for name, _ in results), np.repeat(np.arange(len(results)), len(table))),
+        objectives=np.concatenate([_objectives(column, None) for column in compared]),
     )
 
 
-def _first_if_names(table: Table, seed: Column | None, notes: list[str]) -> Column | None:
-    first = table.columns[0]
-    if first is seed or (first.is_numeric and not (_counts_rows(first) and len(table.columns) > 2)):
-        return None
-    if first.is_numeric:
-        notes.append(f"The column {first.name} counts the rows, so it is taken to name the instances.")
-    return first
+def _results(
+    table: Table, candidates: Sequence[Column], measure: str, settings: Settings
+) -> tuple[list[tuple[str, Column]], str]:
+    """`measure` is the one that the rows were chosen by, if they were."""
+    wanted = settings.objective or ("" if measure else settings.measure)
+    if settings.objective and table.find(settings.objective):
+        raise InputError(f"{table.source} has no column 'algorithm'", "name it with --algorithm")
+    only = {name.casefold() for name in settings.only}
+    results = [(column.name, column) for column in candidates if column.name.casefold() in only]
+    if not only or wanted or {name.casefold() for name, _ in results} != only:
+        usable = [c for c in candidates if not (c is table.columns[0] and _is_index(c))]
+        results, in_headings = wide.result_columns(usable, wanted)
+        measure = measure or in_headings
+    if not results:
+        fix = "give a column of numbers per algorithm, or the columns instance, algorithm and objective"
+        raise InputError(f"{table.source} has no results among its columns {listing(table.names)}", fix)
+    names = [name for name, _ in results]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        problem = f"{table.source} has {names.count(repeated[0])} columns named {repeated[0]!r}"
+        raise InputError(problem, "rename all but one")
+    if not only:
+        wide.doubt_descriptors([column for _, column in results])
+    return results, measure
+
+
+def _instances(
+    columns: list[Column],
+    others: Sequence[Column],
+    algorithms: Labels | None,
+    table: Table,
+    settings: Settings,
+) -> Labels:
+    names = instance_names(columns)
+    if sizes := [] if settings.instance else instances.sizes_that_tell_apart(names, others, algorithms):
+        names = instance_names([*columns, *sizes])
+    # Where there are seeds, screening finds the rows that are no repeats.
+    if not table.find(*usual.SEED):
+        cells = names.codes * len(algorithms.names) + algorithms.codes if algorithms else names.codes
+        instances.refuse_mixed_repeats(cells, others)
+    return names
+
+
+def _require_sense(measure: str, table: Table, settings: Settings) -> None:
+    if settings.maximize is None and is_gain(measure) and not table.find(*usual.SENSE):
+        raise InputError(f"larger seems better for {measure!r}", "say --maximize or --minimize")
+
+
+def _with_usable_reference(
+    table: Table, compared: Sequence[Column], measure: str, settings: Settings, notes: list[str]
+) -> Table:
+    """An optimum is no base for percentages, gaps or times."""
+    reference = table.find(*usual.REFERENCE)
+    is_relative = isinstance(compared[0], Percentages) and not isinstance(reference, Percentages)
+    said = set(words(split_heading(measure)[1] if is_measure(measure) else measure))
+    is_other = not said <= STATISTICS | {word for name in usual.ABSOLUTE for word in words(name)}
+    if settings.reference or reference is None or reference in compared or not (is_relative or is_other):
+        return table
+    notes.append(f"The values are compared as given, and not with {reference.name}; --reference uses it.")
+    return _without(table, [reference])
+
+
+def _without(table: Table, columns: Sequence[Column | None]) -> Table:
+    return attrs.evolve(table, columns=tuple(column for column in table.columns if column not in columns))
+
+
+def _is_index(column: Column) -> bool:
+    return is_among(column.name, ["1", "index", "unnamed 0", "no"]) and _counts_rows(column)
 
 
 def _counts_rows(column: Column) -> bool:
     start = 0 if column.cells[0] == "0" else 1
     return len(column.cells) > 1 and all(cell == str(row) for row, cell in enumerate(column.cells, start))
-
-
-def _holds_results(column: Column, settings: Settings, table: Table) -> bool:
-    if settings.only:
-        return column.name in {match(name, table.names) for name in settings.only}
-    if is_among(column.name, (*usual.REFERENCE, *usual.SIZE, *usual.TIME, *usual.TOTALS, *usual.FEASIBLE)):
-        return False
-    if column is table.columns[0] and column.name == "1" and _counts_rows(column):
-        return False
-    # A few numbers among words such as "timeout" are results too, and the words must be pointed out.
-    return column.is_numeric or bool(column.missing.all()) or any(map(is_number, column.cells))
-
-
-def _require_header(table: Table, columns: list[Column]) -> None:
-    names = [column.name for column in columns]
-    if not names:
-        fix = "give a column of numbers per algorithm, or the columns instance, algorithm and objective"
-        raise InputError(f"{table.source} has no results among its columns {listing(table.names)}", fix)
-    if len(set(names)) < len(names):
-        table.column(next(name for name in names if names.count(name) > 1))
-    if all(map(is_number, names)) and not table.find(*usual.INSTANCE):
-        raise InputError(
-            f"{table.source} seems to have no header: it starts with {listing(table.names)}",
-            "add a row that names the columns, with 'instance' above the instances",
-        )
-
-
-def _names(column: Column) -> Labels:
-    labels = Labels.of(column.cells)
-    if "" in labels.names:
-        raise column.error(column.cells.index(""), "the name is missing", "fill it in, or remove the row")
-    # An accent can be stored in two ways that look the same.
-    composed = Labels.of([unicodedata.normalize("NFC", name) for name in labels.names])
-    return Labels(composed.names, composed.codes[labels.codes])
 
 
 def _objectives(column: Column, feasible: Column | None) -> Floats:

@@ -1,33 +1,56 @@
-"""Turns whatever the user gives into one table."""
+"""Turns whatever the user gives into runs."""
 
 import os
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from heurx.errors import InputError, PluginError
-from heurx.files import Table, read_table
+from heurx.files import Table, read_grid, read_table
 from heurx.plugins import installed
-from heurx_stats.inputs import columns as usual
+from heurx_stats.inputs.merging import merged_runs
+from heurx_stats.inputs.printed import result_table
 from heurx_stats.inputs.run_files import table_of_runs
+from heurx_stats.inputs.runs import Runs
+from heurx_stats.inputs.shapes import runs_of
+from heurx_stats.settings import Settings
 
-_EXPECTED = (*usual.INSTANCE, *usual.ALGORITHM, *usual.OBJECTIVE, *usual.SEED, *usual.REFERENCE)
 _RUN_SUFFIXES = (".json", ".json.gz")
 
 
-def table_of(data: object, sheet: str, notes: list[str]) -> Table:
+def read_runs(data: object, settings: Settings, notes: list[str]) -> Runs:
+    """From one source, or from a list of them: tables, studies, run files and results."""
     items: list[Any] = list(data) if isinstance(data, list | tuple) else [data]
-    if items and all(hasattr(item, "composition") for item in items):
-        return table_of_runs(items, "the results", notes)
-    paths = [Path(item) for item in items if isinstance(item, str | os.PathLike)]
-    if not paths or len(paths) < len(items):
-        return read_table(data, header=True, expect=_EXPECTED)
-    if len(paths) == 1:
-        if (columns := _from_plugins(paths[0])) is not None:
-            return read_table(columns, name=str(paths[0]))
-        if not paths[0].is_dir() and not _is_run_file(paths[0]):
-            return read_table(paths[0], header=True, expect=_EXPECTED, sheet=sheet)
-    files = [file for path in paths for file in _run_files(path)]
-    return table_of_runs(files, str(paths[0]) if len(paths) == 1 else "the run files", notes)
+    if not items or not all(map(_is_source, items)):
+        items = [data]
+    paths = [Path(item).resolve() for item in items if isinstance(item, str | os.PathLike)]
+    if twice := [path for path, count in Counter(paths).items() if count > 1 and not _is_run_file(path)]:
+        raise InputError(f"{twice[0]} is given twice", "give each source once")
+    tables = _tables(items, settings, notes)
+    return runs_of(tables[0], settings, notes) if len(tables) == 1 else merged_runs(tables, settings, notes)
+
+
+def _is_source(item: object) -> bool:
+    return isinstance(item, str | os.PathLike) or hasattr(item, "composition") or hasattr(item, "columns")
+
+
+def _tables(items: list[Any], settings: Settings, notes: list[str]) -> list[Table]:
+    """All the single runs make one table, since they are named by how they differ from one another."""
+    tables, runs, holders = [], [], []
+    for number, item in enumerate(items, 1):
+        path = Path(item) if isinstance(item, str | os.PathLike) else None
+        if hasattr(item, "composition"):
+            runs.append(item)
+        elif path and (columns := _from_plugins(path)) is not None:
+            tables.append(read_table(columns, name=str(path)))
+        elif path and (path.is_dir() or _is_run_file(path)):
+            runs += _run_files(path) if path.is_dir() else [path]
+            holders.append(str(path))
+        else:
+            name = "the data" if len(items) == 1 else f"source {number}"
+            tables.append(result_table(read_grid(item, sheet=settings.sheet, name=name), notes))
+    name = holders[0] if len(holders) == 1 else "the run files" if holders else "the results"
+    return [table_of_runs(runs, name, notes), *tables] if runs else tables
 
 
 def _from_plugins(path: Path) -> object:
@@ -49,10 +72,6 @@ def _is_run_file(path: Path) -> bool:
 
 
 def _run_files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        if not _is_run_file(path):
-            raise InputError(f"{path} is not a run file", "give one table, one study, or .json run files")
-        return [path]
     if files := sorted(filter(_is_run_file, path.glob("*"))):
         return files
     fix = "give a table, a folder of .json run files, or a study's folder with heurx-study installed"

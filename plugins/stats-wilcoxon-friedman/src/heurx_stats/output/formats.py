@@ -43,7 +43,7 @@ def render(comparison: Comparison, form: str = "text", *, explain: bool = False)
         return json.dumps(comparison.to_dict() | extra, indent=2, allow_nan=False) + "\n"
     if form not in _WRITERS:
         raise InputError(f"there is no format {form!r}", suggest(form, [*_WRITERS, "json"]))
-    sentences = [*comparison.verdict, *(f"Note: {note}" for note in comparison.notes)]
+    sentences = [*comparison.verdict, comparison.reading, *(f"Note: {note}" for note in comparison.notes)]
     return "\n".join(_WRITERS[form](sentences, [*tables(comparison), *steps])) + "\n"
 
 
