@@ -12,9 +12,9 @@ from heurx.errors import InputError
 from heurx.files import blocks, coordinates, headings
 from heurx.files.coordinates import MAX_MAGNITUDE, Axes, named_axes, unnamed_axes
 from heurx.files.edge_lists import EdgeList, named_edges, unnamed_edges
+from heurx.files.frames import matrix_in_frame
 from heurx.files.grid import Grid
 from heurx.files.roads import Reals, Roads
-from heurx.files.sheets import matrix_in_frame
 from heurx.files.squares import Square, find_square, stated_count
 from heurx.files.table import Table, shown
 from heurx.files.table_reader import read_grid, table_in

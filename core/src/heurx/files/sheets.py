@@ -1,19 +1,14 @@
-"""Cells from workbooks, data frames and other tables in memory, whose numbers need no guessing."""
+"""Cells from workbooks, whose numbers need no guessing."""
 
 import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping
-from typing import Any
-
-import attrs
-import numpy as np
-from numpy.typing import NDArray
+from xml.etree import ElementTree
 
 from heurx.errors import InputError, suggest
+from heurx.files.frames import grid_of
 from heurx.files.grid import Grid, check_size
-from heurx.files.headings import stacked
 from heurx.files.reading import MAX_BYTES, too_large
 
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -27,6 +22,11 @@ _DAMAGED_ARCHIVE = (
     OverflowError,
 )
 _FILLED_COLUMN = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,9})\d+"[^<>/]*>')
+# A formula that gives empty text is marked t="str".
+_UNCOMPUTED = re.compile(
+    rb'<(?:\w+:)?c r="([A-Z]+\d+)"(?![^<>]*t="str")[^<>/]*>\s*<(?:\w+:)?f\b[^<>]*>(?:[^<>]*</(?:\w+:)?f>)?\s*'
+    rb"(?:<(?:\w+:)?v ?/>|<(?:\w+:)?v></(?:\w+:)?v>)?\s*</(?:\w+:)?c>"
+)
 _FILLED_ROW = re.compile(rb'<(?:\w+:)?c r="[A-Z]+(\d{1,12})"[^<>/]*>')
 
 
@@ -35,8 +35,7 @@ def split_workbook(content: bytes, source: str, sheet: str | None) -> Grid:
     import python_calamine as calamine
 
     try:
-        if content.startswith(b"PK"):
-            _check_archive(content, source)
+        uncomputed = _check_archive(content, source) if content.startswith(b"PK") else {}
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         visible = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
         sheets = [
@@ -52,12 +51,36 @@ def split_workbook(content: bytes, source: str, sheet: str | None) -> Grid:
         raise InputError(
             f"{source} has several sheets: {names}", "save the one with the table by itself, or choose it"
         )
-    rows = filled[0].to_python(skip_empty_area=False) if filled else []
-    return _grid(source, rows, first_line=1)
+    if not filled:
+        return grid_of(source, [], first_line=1)
+    if uncomputed and (cell := uncomputed.get(_member_of(content, filled[0].name))):
+        raise InputError(
+            f"{source}, cell {cell}: the formula has no stored value, as when a program wrote the workbook",
+            "open the workbook in a spreadsheet and save it, or write the values in place of the formulas",
+        )
+    rows = filled[0].to_python(skip_empty_area=False, preserve_errors=True)
+    cells = ([c.value if isinstance(c, calamine.CellError) else c for c in row] for row in rows)
+    return grid_of(source, cells, first_line=1)
 
 
-def _check_archive(content: bytes, source: str) -> None:
-    """A sheet is held as a full rectangle, so one stray cell in a far corner would exhaust the memory."""
+def _member_of(content: bytes, sheet: str) -> str:
+    """The name of a sheet's part in an xlsx archive, without its folder."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        book, links = (
+            ElementTree.fromstring(archive.read(name))
+            for name in ("xl/workbook.xml", "xl/_rels/workbook.xml.rels")
+        )
+    entry = next(entry for entry in book.iterfind(".//{*}sheet") if entry.get("name") == sheet)
+    link = next(value for key, value in entry.items() if key.endswith("}id"))
+    return next(entry.get("Target", "") for entry in links if entry.get("Id") == link).rpartition("/")[2]
+
+
+def _check_archive(content: bytes, source: str) -> dict[str, str]:
+    """A sheet is held as a full rectangle, so one stray cell in a far corner would exhaust the memory.
+
+    Returns, for each part that has one, the first formula without a value, which would read as empty.
+    """
+    uncomputed = {}
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
             raise too_large(source)
@@ -68,72 +91,6 @@ def _check_archive(content: bytes, source: str) -> None:
             letters = max(_FILLED_COLUMN.findall(xml), key=lambda name: (len(name), name), default=b"")
             width = sum(26**place * (letter - ord("@")) for place, letter in enumerate(reversed(letters)))
             check_size(source, width * max(map(int, _FILLED_ROW.findall(xml)), default=0))
-
-
-def split_data(data: Any, source: str) -> Grid:
-    """The cells of a frame, a mapping of columns, records or rows."""
-    data = data.to_pydict() if hasattr(data, "to_pydict") else data
-    if hasattr(data, "reset_index") and hasattr(data, "columns"):
-        names, columns = list(data.columns), [column.tolist() for _, column in data.items()]
-        if any(data.index.names) or data.index.dtype.kind not in "iu":
-            levels = range(data.index.nlevels)
-            names = [*("index" if name is None else name for name in data.index.names), *names]
-            columns = [*(data.index.get_level_values(level).tolist() for level in levels), *columns]
-    elif hasattr(data, "columns"):
-        names, columns = list(data.columns), [list(data[name]) for name in data.columns]
-    elif isinstance(data, Mapping) and data and all(isinstance(inner, Mapping) for inner in data.values()):
-        keys = list(dict.fromkeys(key for inner in data.values() for key in inner))
-        keys = list(data) if set(keys) == set(data) else keys
-        names, columns = list(data), [[inner.get(key) for key in keys] for inner in data.values()]
-        if keys == names or keys != list(range(len(keys))):
-            names, columns = ["", *names], [keys, *columns]
-    elif isinstance(data, Mapping):
-        names, columns = list(data), [list(column) for column in data.values()]
-    else:
-        rows = list(data)
-        if rows and isinstance(rows[0], str | bytes):
-            raise TypeError(data)
-        if not rows or not isinstance(rows[0], Mapping):
-            return _grid(source, rows, first_line=1)
-        names = list(dict.fromkeys(name for row in rows for name in row))
-        columns = [[row.get(name) for row in rows] for name in names]
-    if len(lengths := set(map(len, columns))) > 1:
-        raise InputError(f"the columns of {source} have the lengths {sorted(lengths)}", "make them equal")
-    grid = _grid(source, [list(map(_heading, names)), *zip(*columns, strict=True)], first_line=0)
-    return attrs.evolve(grid, named=True)
-
-
-def matrix_in_frame(data: Any) -> tuple[list[str], NDArray[np.float64]] | None:
-    """The labels and numbers of a frame whose index is its columns, without a costly detour through text."""
-    if not (hasattr(data, "reset_index") and hasattr(data, "columns")):
-        return None
-    rows, columns = list(map(_text, data.index)), {_text(name): p for p, name in enumerate(data.columns)}
-    same = len(rows) == len(data.columns) == len(columns) and columns.keys() == set(rows)
-    if not rows or not same or any(dtype.kind not in "iuf" for dtype in data.dtypes):
-        return None
-    return rows, np.ascontiguousarray(
-        data.to_numpy(float, na_value=np.nan)[:, [columns[row] for row in rows]]
-    )
-
-
-def _heading(name: object) -> str:
-    """A frame holds a heading of several rows as a tuple."""
-    return stacked(map(_text, name)) if isinstance(name, tuple) else _text(name)
-
-
-def _grid(source: str, rows: Iterable[Iterable[object]], first_line: int) -> Grid:
-    kept, lines, cells = [], [], 0
-    for line, row in enumerate(rows, first_line):
-        texts = list(map(_text, row))
-        check_size(source, cells := cells + len(texts))
-        if "".join(texts).strip():
-            kept.append(texts)
-            lines.append(line)
-    return Grid(source, kept, lines)
-
-
-def _text(value: object) -> str:
-    # Workbooks hold every number as a float, but an id or a class of 3 must not become "3.0".
-    if isinstance(value, float):
-        return str(value).removesuffix(".0")
-    return "" if value is None else str(value)
+            if formula := _UNCOMPUTED.search(xml):
+                uncomputed[member.filename.rpartition("/")[2]] = formula[1].decode()
+    return uncomputed

@@ -7,11 +7,12 @@ from operator import itemgetter
 from heurx.collector import collector_paused
 from heurx.errors import InputError
 from heurx.files.delimited import split_text
+from heurx.files.frames import split_data
 from heurx.files.grid import Grid, check_size
 from heurx.files.layout import SAMPLE_ROWS, ends_in_totals, locate, usual_length
 from heurx.files.numerals import Notation
 from heurx.files.reading import decode, read_bytes
-from heurx.files.sheets import WORKBOOK_MAGIC, split_data, split_workbook
+from heurx.files.sheets import WORKBOOK_MAGIC, split_workbook
 from heurx.files.table import Column, Table, shown
 
 
@@ -101,4 +102,4 @@ def _even_out(grid: Grid, first: int, width: int) -> None:
 def _note(grid: Grid, row: int, notation: Notation) -> Column:
     """A row above the table, turned on its side: its first cell names the others."""
     name, *cells = (cell.strip() for cell in grid.rows[row] if cell.strip())
-    return Column(name, cells, [grid.lines[row]] * len(cells), grid.source, notation, grid.line_word)
+    return Column(name, cells, [grid.lines[row]] * max(len(cells), 1), grid.source, notation, grid.line_word)

@@ -64,7 +64,8 @@ class KnapsackInstance(Instance):
 
     def details(self) -> Mapping[str, Any]:
         sizes = {"constraints": len(self.items.weights), "core": len(self.model.core)}
-        return sizes | ({"layout": self.items.layout} if self.items.layout else {})
+        read = {"layout": self.items.layout, "read_as": self.items.reading}
+        return sizes | {name: text for name, text in read.items() if text}
 
     def export(self, row: Array) -> list[int]:
         return np.flatnonzero(row).tolist()

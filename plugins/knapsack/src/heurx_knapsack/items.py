@@ -20,7 +20,7 @@ EXACT_BELOW = 2**53
 class Items:
     """A profit for each item, a row of weights for each constraint, and a capacity for each row.
 
-    `layout` says how they were read, and `stated_optimum` is what their file claims.
+    `layout` and `reading` say how they were read, and `stated_optimum` is what their file claims.
     """
 
     name: str
@@ -29,6 +29,7 @@ class Items:
     capacities: Array
     labels: Sequence[str] | None = None
     layout: str = ""
+    reading: str = ""
     stated_optimum: float | None = None
 
     def __attrs_post_init__(self) -> None:

@@ -3,7 +3,7 @@
 import attrs
 import numpy as np
 
-from heurx import Array
+from heurx import Array, InputError
 from heurx.files import Column
 
 from ..items import Items, narrowed
@@ -19,9 +19,14 @@ class Block:
     optimum: Column | None = None
     name: str = ""
     labels: Column | None = None
+    reading: str = ""
 
     def items(self, name: str, layout: str, capacities: tuple[float, ...] | None) -> Items:
         """The instance, with `capacities` in place of its own if they are given."""
+        if not capacities and not self.capacities:
+            raise InputError(
+                f"{self.profits.source} gives no capacity", "give it with --set problem.capacity=50"
+            )
         stated = self.optimum.numbers()[0] if self.optimum and not capacities else 0
         return Items(
             name=self.name or name,
@@ -30,6 +35,7 @@ class Block:
             capacities=narrowed(np.array(capacities)) if capacities else _amounts(self.capacities),
             labels=self.labels.cells if self.labels else None,
             layout=layout,
+            reading=self.reading,
             stated_optimum=float(stated) or None,
         )
 

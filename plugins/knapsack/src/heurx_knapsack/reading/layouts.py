@@ -10,6 +10,7 @@ from heurx.errors import InputError
 
 from ..items import check_size
 from .block import Block
+from .shapes import by_shape, numbers_rows, weight_comes_first
 from .tokens import Tokens
 
 PISINGER_HEAD = re.compile(
@@ -18,6 +19,8 @@ PISINGER_HEAD = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 SAC94_HEAD = re.compile(r"^[ \t]*problem[ \t]+(?P<name>\S+)\.dat\b", re.MULTILINE | re.IGNORECASE)
+_PROFIT_FIRST, _WEIGHT_FIRST = "columns profit, weight", "columns weight, profit"
+_ORDERS = {"profit-first": False, "weight-first": True}
 _RULE = re.compile(r"[-+]{3,}")
 
 
@@ -28,18 +31,22 @@ def plain(tokens: Tokens) -> list[Block]:
     profits, weights = tokens.take_rows(n, "profit", "weight")
     if tokens.left == n and set(tokens.cells[-n:]) <= {"0", "1"}:
         tokens.take(n, "solution")
-    return [Block(profits, [weights], [capacity])]
+    return [Block(profits, [weights], [capacity], reading=_PROFIT_FIRST)]
 
 
-def weight_first(tokens: Tokens) -> list[Block]:
-    """`n capacity`, then rows `weight profit`."""
-    return [attrs.evolve(b, profits=b.weights[0], weights=[b.profits]) for b in plain(tokens)]
+def capacity_last(tokens: Tokens) -> list[Block]:
+    """`n`, rows `profit weight`, then the capacity."""
+    profits, weights = tokens.take_rows(_item_count(tokens), "profit", "weight")
+    return [Block(profits, [weights], [tokens.take(1, "capacity")], reading=_PROFIT_FIRST)]
 
 
 def jooken(tokens: Tokens) -> list[Block]:
     """`n`, rows `id profit weight`, then the capacity."""
-    _, profits, weights = tokens.take_rows(_item_count(tokens), "id", "profit", "weight")
-    return [Block(profits, [weights], [tokens.take(1, "capacity")])]
+    ids, profits, weights = tokens.take_rows(_item_count(tokens), "id", "profit", "weight")
+    if not numbers_rows(ids):
+        problem = "the first of three columns does not number the items, so it may be a profit or a weight"
+        raise ids.error(0, problem, "head the columns, as with `profit`, `weight` and `volume`")
+    return [Block(profits, [weights], [tokens.take(1, "capacity")], reading=_PROFIT_FIRST)]
 
 
 def orlib(tokens: Tokens) -> list[Block]:
@@ -67,25 +74,38 @@ def sac94(tokens: Tokens) -> list[Block]:
 
 UNLABELLED: dict[str, Callable[[Tokens], list[Block]]] = {
     "plain": plain,
-    "weight-first": weight_first,
+    "capacity-last": capacity_last,
     "jooken": jooken,
     "orlib": orlib,
     "sac94": sac94,
 }
 
 
-def read_unlabelled(text: str, source: str, layout: str | None) -> tuple[str, list[Block]]:
-    """The first layout that accounts for every number, and its instances."""
-    tokens, errors = Tokens(text, source), []
-    for candidate in [layout] if layout else _likely_layouts(tokens):
+def read_unlabelled(tokens: Tokens, layout: str | None, has_capacity: bool) -> tuple[str, list[Block]]:
+    """The first usual layout that accounts for every number, and its instances; else what the lines show."""
+    errors, named = [], layout in UNLABELLED
+
+    def is_weight_first() -> bool | None:
+        return _ORDERS.get(layout) if layout else weight_comes_first(tokens)
+
+    for candidate in [layout] if layout and named else _likely_layouts(tokens):
         tokens.position = 0
         try:
             blocks = UNLABELLED[candidate](tokens)
             tokens.finish()
-            return candidate, blocks
         except InputError as error:
             errors.append(error)
+            continue
+        if blocks and blocks[0].reading and is_weight_first():
+            return "weight-first", [_swapped(block) for block in blocks]
+        return candidate, blocks
+    if not named and (block := by_shape(tokens, is_weight_first, has_capacity, errors[0])):
+        return "weight-first" if is_weight_first() else "profit-first", [block]
     raise errors[0]
+
+
+def _swapped(block: Block) -> Block:
+    return attrs.evolve(block, profits=block.weights[0], weights=[block.profits], reading=_WEIGHT_FIRST)
 
 
 def read_pisinger(text: str, source: str) -> list[Block]:
@@ -125,6 +145,8 @@ def _likely_layouts(tokens: Tokens) -> list[str]:
     first, second, third = np.append(tokens.widths[:3], [0, 0, 0])[:3]
     if first == 3:
         return ["orlib"]
+    if (first, second) == (1, 2):
+        return ["capacity-last", "sac94"]
     if (first, second) == (1, 3):
         return ["jooken", "orlib"] if third <= 3 else ["orlib", "jooken"]
     return ["plain", "sac94"] if second <= 3 else ["sac94", "plain"]

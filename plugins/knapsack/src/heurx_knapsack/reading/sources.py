@@ -13,13 +13,18 @@ from heurx.files import Table, fold, parse_table, read_table, read_text
 from heurx.options import component, configure, option
 
 from ..items import Items, narrowed
-from . import layouts, tables
+from . import headings, layouts
 from .arrays import FORM, from_arrays
 from .block import Block
+from .shapes import read_named_lines
+from .tables import Choices, read_items
+from .tokens import Tokens
 
-Layout = Literal["plain", "weight-first", "jooken", "pisinger", "orlib", "sac94", "table"]
+Layout = Literal[
+    "plain", "capacity-last", "profit-first", "weight-first", "jooken", "pisinger", "orlib", "sac94", "table"
+]
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_TITLE_LINES = 30
+_TITLE_LINES, _LONGEST_HEADING = 30, 2000
 _KEYS = (("profits", "profit", "values", "value"), ("weights", "weight"), ("capacity", "capacities"))
 
 
@@ -34,9 +39,11 @@ class Reading:
     capacity: tuple[float, ...] | None = option(None, "Capacities, in place of the instance's own", minimum=0)
     profit: str | None = option(None, "The column of a table that holds the profits")
     weights: tuple[str, ...] | None = option(None, "The columns of a table that hold weights")
+    ignore: tuple[str, ...] = option((), "Columns of a table to leave out")
+    sheet: str | None = option(None, "The sheet to read, in a workbook that has several")
 
     def read(self, source: object) -> Items:
-        """Items from a path, a mapping or triple of profits, weights and capacity, or a data frame."""
+        """Items from a path, a mapping or triple of profits, weights and capacity, or a table in memory."""
         if isinstance(source, str | os.PathLike):
             return self._from_file(Path(source))
         if isinstance(source, Items):
@@ -45,7 +52,7 @@ class Reading:
             return self.with_capacity(from_arrays(*source))
         if isinstance(source, Mapping):
             return self._from_mapping(source)
-        if hasattr(source, "columns"):
+        if hasattr(source, "columns") or isinstance(source, list):
             return self._chosen(*self._from_table(read_table(source)), "items")
         raise InputError(f"a knapsack instance cannot be this {type(source).__name__}", FORM)
 
@@ -58,7 +65,9 @@ class Reading:
         """Further keys, such as names or a second kind of weight, make it a table."""
         named = {fold(str(key)): value for key, value in data.items()}
         profits, weights, capacity = (next((named[k] for k in keys if k in named), None) for keys in _KEYS)
-        if named.keys() <= set().union(*_KEYS):
+        if _is_column(capacity, list(data.values())):
+            return self._chosen(*self._from_table(read_table(data)), "items")
+        if len(named) == sum(part is not None for part in (profits, weights, capacity)):
             return from_arrays(profits, weights, self.capacity or capacity)
         columns = {key: value for key, value in data.items() if value is not capacity}
         reading = configure(self, {"capacity": self.capacity or capacity}, "knapsack")
@@ -66,7 +75,7 @@ class Reading:
 
     def _from_file(self, path: Path) -> Items:
         if path.suffix.lower() in _WORKBOOKS:
-            layout, blocks = self._from_table(read_table(path, expect=self._headings()))
+            layout, blocks = self._from_table(read_table(path, expect=self._headings(), sheet=self.sheet))
         else:
             layout, blocks = self._from_text(read_text(path), str(path))
         if not blocks:
@@ -78,20 +87,38 @@ class Reading:
             return "pisinger", layouts.read_pisinger(text, source)
         if self.layout in (None, "sac94") and layouts.SAC94_HEAD.search(text):
             return "sac94", layouts.read_sac94_collection(text, source)
-        top = text[: 1 << 16].split("\n")[:_TITLE_LINES]
-        # Without a capacity, headings in a comment can only be a note on one of the other layouts.
-        top = [line for line in top if self.capacity or not line.startswith("#")]
-        is_headed = self.profit or self.weights or any(map(tables.is_heading, top))
-        if self.layout == "table" or (not self.layout and is_headed):
+        if self.layout == "table" or (not self.layout and (self.profit or self.weights)):
             return self._from_table(parse_table(text, source, expect=self._headings()))
-        return layouts.read_unlabelled(text, source, self.layout)
+        if self.layout:
+            return layouts.read_unlabelled(Tokens(text, source), self.layout, bool(self.capacity))
+        top = [line[:_LONGEST_HEADING] for line in text[: 1 << 16].split("\n")[:_TITLE_LINES]]
+        words = [line for line in top if not line.lstrip().startswith(("#", "//"))]
+        if any(map(headings.roles_in, words)) and (block := read_named_lines(text, source)):
+            return "named lines", [block]
+        if any(map(headings.is_heading, words)):
+            return self._from_table(parse_table(text, source, expect=self._headings()))
+        tokens = Tokens(text, source)
+        try:
+            return layouts.read_unlabelled(tokens, None, bool(self.capacity))
+        except InputError:
+            # Columns with other headings, or with names in them, get the advice that suits a table.
+            is_table = (tokens.remarks and not tokens.cells) or any(
+                len(headings.roles_in(r)) > 2 for r in top
+            )
+            if not is_table and not any(map(headings.roles_in, words)):
+                raise
+        return self._from_table(parse_table(text, source, expect=self._headings()))
 
     def _from_table(self, table: Table) -> tuple[str, list[Block]]:
-        block = tables.read_items(table, self.profit, self.weights, bool(self.capacity))
-        return f"table ({', '.join(column.name for column in (block.profits, *block.weights))})", [block]
+        profit, weights = self.profit, self.weights
+        if self.layout in ("profit-first", "weight-first") and len(table.columns) == 2:
+            profit, weight = table.names[:: 1 if self.layout == "profit-first" else -1]
+            weights = (weight,)
+        chosen = Choices(profit=profit, weights=weights, ignore=self.ignore, has_capacity=bool(self.capacity))
+        return "table", [read_items(table, chosen)]
 
     def _headings(self) -> list[str]:
-        return [*tables.HEADINGS, self.profit or "", *(self.weights or ())]
+        return [*headings.HEADINGS, self.profit or "", *(self.weights or ())]
 
     def _chosen(self, layout: str, blocks: list[Block], name: str) -> Items:
         places = {str(place + 1): place for place in range(len(blocks))}
@@ -102,3 +129,10 @@ class Reading:
             raise InputError(f"{name} has no instance {self.pick!r}", f"pick 1 to {len(blocks)}{names}")
         among = f", instance {place + 1} of {len(blocks)}" if len(blocks) > 1 else ""
         return blocks[place].items(name, layout + among, self.capacity)
+
+
+def _is_column(capacity: object, values: list[object]) -> bool:
+    """Whether the capacity is written down a column of a table, as `to_dict` leaves a frame's."""
+    if not isinstance(capacity, list) or len(capacity) <= len(values) - 2:
+        return False
+    return all(isinstance(v, list) and len(v) == len(capacity) and np.isscalar(v[0]) for v in values)

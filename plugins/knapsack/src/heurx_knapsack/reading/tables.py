@@ -1,82 +1,111 @@
 """Items from a table with named columns."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import attrs
 
 from heurx.errors import InputError
-from heurx.files import Column, Table, fold, is_number, is_total
+from heurx.files import Column, Table, is_number, is_total, words
 
 from .block import Block
+from .headings import LABELS, PROFITS, WEIGHTS, Role, role_of
+from .shapes import numbers_rows
 
-_PROFITS = ("profit", "value", "benefit", "lucro", "valor", "beneficio")
-_WEIGHTS = ("weight", "peso", "volume", "size", "cost", "custo", "tamanho")
-_LABELS = ("name", "nome", "item", "label", "id")
-HEADINGS = (*_PROFITS, *_WEIGHTS, *_LABELS)
-
-_PROFIT = re.compile(f"{'|'.join(_PROFITS)}|[pv]$")
-_WEIGHT = re.compile(rf"{'|'.join(_WEIGHTS)}|w\d*$")
-_CAPACITY = re.compile("capacit|capacidade")
-_COPIES = re.compile("(quantity|qty|copies|quantidade|qtde?)$")
+_STATED = re.compile(r"[:= ]\s*([-+]?\d[\d.,]*)\s*[^\W\d]*$")
+_RULES = {"required", "mandatory", "must", "forbidden", "conflicts", "requires", "obrigatorio"}
 
 
-def is_heading(line: str) -> bool:
-    """Whether a line names a column of profits and one of weights."""
-    words = [fold(word) for word in re.split(r"[\s,;|]+", line)]
-    return any(map(_PROFIT.match, words)) and any(map(_WEIGHT.match, words))
+@attrs.frozen(kw_only=True)
+class Choices:
+    """The columns that the user named, and whether the capacity is given apart."""
+
+    profit: str | None
+    weights: Sequence[str] | None
+    ignore: Sequence[str]
+    has_capacity: bool
 
 
-def read_items(
-    table: Table, profit: str | None, weights: tuple[str, ...] | None, has_capacity: bool
-) -> Block:
-    """`profit` and `weights` name columns whose headings are not among the usual ones."""
-    profits = table.column(profit) if profit else _only_profit(table)
-    loads = [table.column(name) for name in weights or ()] or _weights(table, profits)
+def read_items(table: Table, chosen: Choices) -> Block:
+    ignored = list(map(table.column, chosen.ignore))
+    table = attrs.evolve(table, columns=tuple(c for c in table.columns if c not in ignored))
+    if not table.columns:
+        raise InputError(f"every column of {table.source} is ignored", "ignore fewer")
+    loads = [table.column(name) for name in chosen.weights or ()]
+    profits = table.column(chosen.profit) if chosen.profit else _only_profit(table, loads)
+    loads = loads or _weights(table, profits)
     rows, capacity_rows = _split_rows(table, profits)
     if not rows:
         raise InputError(f"{table.source} has no items", "add a row for each item")
-    _refuse_copies(table, rows)
-    capacities = _capacities(table, loads, capacity_rows)
-    if not has_capacity and (found := sum(len(column.cells) for column in capacities)) != len(loads):
+    capacities = _capacities(table, loads, capacity_rows, len(rows))
+    used = [profits, *loads, *_named(table.columns, "capacity")]
+    others = [_rows(column, rows) for column in table.columns if column not in used]
+    labels = _labels(others)
+    unused = [column for column in others if column is not labels]
+    for column in unused:
+        _refuse_if_it_matters(column, weights_are_chosen=bool(chosen.weights))
+    if not chosen.has_capacity and (found := sum(len(column.cells) for column in capacities)) != len(loads):
         raise InputError(
             f"{table.source} gives {found or 'no'} capacities for {', '.join(c.name for c in loads)}",
             "give one for each, in a row `capacity` or with --set problem.capacity=50; "
             "choose other columns with --set problem.weights=NAME,NAME",
         )
-    labels = table.find(*_LABELS) or next((c for c in table.columns if not c.is_numeric), None)
+    roles = {"profit": [profits], "weights": loads, "not used": [*unused, *ignored]}
+    reading = "; ".join(
+        f"{role}: {', '.join(c.name for c in found)}" for role, found in roles.items() if found
+    )
     kept = [_rows(column, rows) for column in loads]
-    return Block(_rows(profits, rows), kept, capacities, labels=labels and _rows(labels, rows))
+    return Block(_rows(profits, rows), kept, capacities, labels=labels, reading=reading)
 
 
-def _named(columns: tuple[Column, ...], pattern: re.Pattern[str]) -> list[Column]:
-    return [column for column in columns if pattern.match(fold(column.name))]
+def _named(columns: Sequence[Column], role: Role) -> list[Column]:
+    return [column for column in columns if role_of(column.name) == role]
 
 
-def _only_profit(table: Table) -> Column:
-    found = _named(table.columns, _PROFIT) or [table.column(*_PROFITS)]
+def _holding_numbers(columns: Sequence[Column], role: Role) -> list[Column]:
+    """A `size` of S, M or L is no weight, but a lone column of words is, and must be pointed out."""
+    named = _named(columns, role)
+    return [column for column in named if column.is_numeric] or named
+
+
+def _only_profit(table: Table, loads: list[Column]) -> Column:
+    found = _holding_numbers([column for column in table.columns if column not in loads], "profit")
     if len(found) > 1:
         raise InputError(
             f"{table.source}: the profit may be any of {', '.join(column.name for column in found)}",
             "choose one with --set problem.profit=NAME",
         )
+    if not found:
+        raise _lacking(table, PROFITS, "profit=NAME")
     return found[0]
 
 
 def _weights(table: Table, profits: Column) -> list[Column]:
-    return [c for c in _named(table.columns, _WEIGHT) if c is not profits] or [table.column(*_WEIGHTS)]
+    if found := _holding_numbers([column for column in table.columns if column is not profits], "weight"):
+        return found
+    raise _lacking(table, WEIGHTS, "weights=NAME,NAME")
+
+
+def _lacking(table: Table, names: Sequence[str], option: str) -> InputError:
+    present = ", ".join(map(repr, table.names[:30]))
+    state = (
+        f"its columns are {present}" if table.has_header else "it has no header, so its columns are 1, 2, ..."
+    )
+    return InputError(
+        f"{table.source} has no column {names[0]!r}: {state}",
+        f"head the columns `profit` and `weight`, or choose with --set problem.{option}",
+    )
 
 
 def _split_rows(table: Table, profits: Column) -> tuple[list[int], list[int]]:
     """The rows of items, and any row of capacities: the first or the last, with that word and no profit."""
 
     def says(row: int, is_word: Callable[[str], object]) -> bool:
-        return any(is_word(fold(column.cells[row])) for column in table.columns)
+        return any(is_word(column.cells[row]) for column in table.columns)
 
     last = len(table) - 1
-    capacity = [
-        row for row in sorted({0, last}) if says(row, _CAPACITY.match) and not is_number(profits.cells[row])
-    ]
+    ends = [row for row in sorted({0, last}) if not is_number(profits.cells[row])]
+    capacity = [row for row in ends if says(row, lambda cell: role_of(cell) == "capacity")]
     if says(last, is_total):
         problem = "this row is called a total, but is not the sum of the others"
         raise profits.error(last, problem, "remove it, or rename it if it is an item")
@@ -85,25 +114,48 @@ def _split_rows(table: Table, profits: Column) -> tuple[list[int], list[int]]:
     return [row for row in range(len(table)) if row not in others], capacity
 
 
-def _capacities(table: Table, loads: list[Column], capacity_rows: list[int]) -> list[Column]:
+def _capacities(table: Table, loads: list[Column], capacity_rows: list[int], n: int) -> list[Column]:
     """From a row among the items, from one above the header, or from columns of their own."""
     found = [_rows(column, capacity_rows) for column in loads if capacity_rows]
-    found += _named(table.preamble, _CAPACITY)
-    for column in _named(table.columns, _CAPACITY):
-        filled = [row for row, cell in enumerate(column.cells) if cell]
-        is_repeated = len(filled) > len(loads) and len({column.cells[row] for row in filled}) == 1
-        found.append(_rows(column, filled[:1] if is_repeated else filled))
+    for note in table.preamble:
+        if note.name == str(n) and len(note.cells) == len(loads):
+            found.append(note)
+        elif role_of(" ".join([note.name, *note.cells])) == "capacity":
+            numbers = [cell for cell in note.cells if is_number(cell)] or _STATED.findall(note.name)
+            found.append(attrs.evolve(note, cells=numbers, lines=[*note.lines[:1]] * len(numbers)))
+    for column in _named(table.columns, "capacity"):
+        filled = [row for row in range(len(table)) if not column.missing[row]]
+        is_repeated = len(filled) > 1 and len({column.cells[row] for row in filled}) == 1
+        found.append(_rows(column, filled[:1] if is_repeated and len(filled) != len(loads) else filled))
     return found
 
 
-def _refuse_copies(table: Table, rows: list[int]) -> None:
-    for column in (_rows(column, rows) for column in _named(table.columns, _COPIES)):
+def _labels(others: Sequence[Column]) -> Column | None:
+    named = Table("", tuple(others), has_header=True).find(*LABELS)
+    return named or next(
+        (column for column in others if not column.is_numeric and not _is_rule(column)), None
+    )
+
+
+def _is_rule(column: Column) -> bool:
+    return not _RULES.isdisjoint(words(column.name))
+
+
+def _refuse_if_it_matters(column: Column, weights_are_chosen: bool) -> None:
+    """Other numbers may be a count, a profit or a weight. Naming the weights leaves out only the last two."""
+    role, leave = role_of(column.name), f"leave the column out with --set problem.ignore={column.name}"
+    if role == "copies" and column.is_numeric:
         if (several := column.numbers() != 1).any():
             problem = "an item is packed once or not at all, so it cannot have a quantity"
-            raise column.error(int(several.argmax()), problem, "give each copy a row, and remove the column")
+            raise column.error(int(several.argmax()), problem, f"give each copy a row, or {leave}")
+    elif _is_rule(column):
+        raise column.error(0, "a knapsack has no rule but its capacities", f"write a model, or {leave}")
+    elif column.is_numeric and role is None and not weights_are_chosen and not numbers_rows(column):
+        raise InputError(
+            f"{column.source}: the numbers in {column.name!r} may be a further weight or a count of copies",
+            f"name all weights with --set problem.weights=NAME,NAME, or {leave}",
+        )
 
 
 def _rows(column: Column, rows: list[int]) -> Column:
-    if len(rows) == len(column.cells):
-        return column
-    return attrs.evolve(column, cells=[column.cells[r] for r in rows], lines=[column.lines[r] for r in rows])
+    return column if len(rows) == len(column.cells) else column.take(rows)

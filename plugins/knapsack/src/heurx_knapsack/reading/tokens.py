@@ -12,6 +12,7 @@ from heurx.files import Column, Notation
 from ..items import MAX_ITEMS, MAX_WEIGHTS
 
 _MAX_TOKENS = MAX_WEIGHTS + 2 * MAX_ITEMS
+_MOST_REMARKS, _LONGEST_REMARK = 50, 500
 _COMMENT = re.compile(r"(?:#|//).*")
 _LINE_OF_NUMBERS = re.compile(r"^[^\S\n]*[-+.]?\d(?:[-+.,;\d]|[^\S\n]|[eE][-+]?\d)*$", re.MULTILINE)
 _SEPARATED_WITHOUT_COMMA = re.compile(r"\d[ \t;]+\d")
@@ -21,8 +22,11 @@ class Tokens:
     """The numbers below any title. Spaces, tabs, semicolons or, failing those, commas separate them."""
 
     def __init__(self, text: str, source: str, first_line: int = 1) -> None:
+        comments = _COMMENT.findall(text)[:_MOST_REMARKS]
         text = _COMMENT.sub("", text).replace('"', "")
         start = found.start() if (found := _LINE_OF_NUMBERS.search(text)) else len(text)
+        title = [line for line in text[:start].split("\n", _MOST_REMARKS)[:-1] if line.strip()]
+        self.remarks = [remark[:_LONGEST_REMARK] for remark in (*title, *comments)]
         first_line += text.count("\n", 0, start)
         text = text[start:]
         usual_decimal = "," if ";" in text else "."
@@ -56,6 +60,8 @@ class Tokens:
         """The columns of the next `count` lines, each of which has a number for every name."""
         start, width = self.position, len(names)
         first = int(np.searchsorted(np.cumsum(self.widths), start, side="right"))
+        if self.widths[:first].sum() != start:
+            raise self.error(f"the rows `{' '.join(names)}` should start on a line of their own")
         widths = self.widths[first : first + count]
         if len(uneven := np.flatnonzero(widths != width)):
             self.position += width * int(uneven[0])
