@@ -11,6 +11,7 @@ from heurx.errors import InputError
 from heurx.files import Column, Table
 from heurx_mlp_training.data import splits
 from heurx_mlp_training.data.categories import as_categories, key_of
+from heurx_mlp_training.data.one_hot import class_column
 from heurx_mlp_training.data.roles import column_named, input_columns, target_columns
 from heurx_mlp_training.data.sources import Examples, read_examples
 from heurx_mlp_training.limits import MAX_CLASSES, check_cells
@@ -19,6 +20,7 @@ from heurx_mlp_training.model.inputs import Matrix, fit_input, fit_number
 from heurx_mlp_training.model.targets import Classes, Quantities, Target, has_value, labels_of
 
 _MOST_NUMBERED_CLASSES = 20
+_FEWEST_NAMES = 5
 
 
 @component
@@ -86,15 +88,18 @@ def load_dataset(source: object, options: DataOptions) -> Dataset:
     examples = read_examples(source, options.header, options.sheet)
     examples = attrs.evolve(examples, table=_prepared(examples.table, options.categorical))
     table, targets = examples.table, target_columns(examples, options.target)
+    columns, ids = input_columns(examples, targets, options.inputs, options.ignore)
+    if len(targets) > 1 and options.task == "classification":
+        targets = [class_column(targets, table)]
     labelled = np.flatnonzero(np.all([has_value(column) for column in targets], axis=0))
     if not len(labelled):
         raise InputError(
             f"no row of {table.source} has a value for {targets[0].name!r}", "name another target"
         )
     labels = _labels(examples, targets, labelled, options)
-    split = _split(examples, labelled, labels, options)
+    originals = splits.originals([*columns, *targets], labelled)
+    split = _split(examples, labelled, labels, originals, options)
     target = _fit_target(targets, split.training, is_classification=labels is not None)
-    columns, ids = input_columns(examples, targets, options.inputs, options.ignore)
     fitted = {column: fit_input(column, split.training) for column in columns}
     if not (inputs := tuple(filter(None, fitted.values()))):
         problem = f"{table.source} has no column to learn from, besides targets, row ids and constants"
@@ -106,6 +111,8 @@ def load_dataset(source: object, options: DataOptions) -> Dataset:
     notes += [f"column {c.name!r} is left out as constant or free text" for c in columns if not fitted[c]]
     if unlabelled := len(coded) - len(labelled):
         notes.append(f"rows left out for want of a target: {unlabelled:,}")
+    if (copies := len(labelled) - len(np.unique(originals))) and not _keeps_own_split(examples, options):
+        notes.append(f"rows that repeat another, and stay in its set: {copies:,}")
     if not len(split.validation):
         notes.append("no rows are held out for validation, so nothing checks for overfitting")
     training, validation, test = (Batch(rows, coded[rows], wanted[rows]) for rows in split)
@@ -123,15 +130,18 @@ def _prepared(table: Table, categorical: tuple[str, ...]) -> Table:
 def _labels(examples: Examples, targets: list[Column], rows: splits.Rows, options: DataOptions) -> Any:
     """Each row's class as a number from 0, or None for regression."""
     is_stated = examples.is_classification if options.task is None else options.task == "classification"
-    if is_stated and len(targets) > 1:
-        raise InputError(
-            f"classification takes one target column, not {len(targets)}", "give a column of labels"
-        )
     if is_stated is False or len(targets) > 1:
         return None
     distinct, labels = np.unique(labels_of(targets[0])[rows], return_inverse=True)
     if not is_stated and targets[0].is_numeric and not _look_like_classes(distinct, len(rows)):
         return None
+    if not targets[0].is_numeric and _look_like_names(len(distinct), len(rows), bool(is_stated)):
+        raise InputError(
+            f"the target column {targets[0].name!r} of {examples.table.source} holds a different name in "
+            f"{'each row' if len(distinct) == len(rows) else 'most rows'}, such as {distinct[0]!r:.40}, "
+            "so it has no classes to learn",
+            "name the column to predict with the option target, as in --set problem.target=1",
+        )
     if not 2 <= len(distinct) <= MAX_CLASSES:
         raise InputError(
             f"the target {targets[0].name!r} of {examples.table.source} has {len(distinct):,} distinct "
@@ -145,11 +155,27 @@ def _look_like_classes(distinct: NDArray[np.float64], rows: int) -> bool:
     return not (distinct % 1).any() and len(distinct) <= min(_MOST_NUMBERED_CLASSES, max(rows // 2, 2))
 
 
-def _split(examples: Examples, rows: splits.Rows, labels: Any, options: DataOptions) -> splits.Split:
-    if examples.set_sizes and options.validation is None and options.test is None:
+def _look_like_names(distinct: int, rows: int, is_stated: bool) -> bool:
+    """A few rows may well have a class each, as when a network learns the shapes of the digits."""
+    if rows >= splits.FEWEST_TO_SPLIT:
+        return 2 * distinct > rows and not (is_stated and distinct < rows)
+    return not is_stated and distinct == rows >= _FEWEST_NAMES
+
+
+def _keeps_own_split(examples: Examples, options: DataOptions) -> bool:
+    return bool(examples.set_sizes) and options.validation is None and options.test is None
+
+
+def _split(
+    examples: Examples, rows: splits.Rows, labels: Any, originals: splits.Rows, options: DataOptions
+) -> splits.Split:
+    """The distinct rows are split, and their copies follow: a test on rows seen in training is no test."""
+    if examples.set_sizes and _keeps_own_split(examples, options):
         return splits.consecutive(rows, examples.set_sizes)
-    strata = np.zeros_like(rows) if labels is None else labels
-    return splits.stratified(rows, strata, options.validation, options.test, options.split_seed)
+    distinct = np.unique(originals)
+    strata = np.zeros_like(distinct) if labels is None else labels[distinct]
+    sets = splits.stratified(distinct, strata, options.validation, options.test, options.split_seed)
+    return splits.Split(*(rows[np.isin(originals, chosen)] for chosen in sets))
 
 
 def _fit_target(columns: list[Column], training: splits.Rows, is_classification: bool) -> Target:

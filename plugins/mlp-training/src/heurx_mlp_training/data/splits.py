@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heurx.errors import InputError
+from heurx.files import Column
+from heurx_mlp_training.data.categories import text_of
 
 Rows = NDArray[np.intp]
 USUAL_SHARE = 0.2
@@ -18,6 +20,21 @@ class Split(NamedTuple):
     training: Rows
     validation: Rows
     test: Rows
+
+
+def originals(columns: list[Column], rows: Rows) -> Rows:
+    """For each of `rows`, the place among them of the first that is the same in inputs and targets."""
+    groups = np.zeros(len(rows), np.intp)
+    for column in columns:
+        values = column.numbers(allow_missing=True) if column.is_numeric else text_of(column)
+        distinct, codes = np.unique(values[rows], return_inverse=True)
+        # Free text is no input, so it makes no row different from its copy.
+        if column.is_numeric or column is columns[-1] or 2 * len(distinct) <= len(rows):
+            groups = np.unique(groups * len(distinct) + codes, return_inverse=True)[1]
+        if groups.max() == len(rows) - 1:
+            break
+    first: Rows = np.unique(groups, return_index=True)[1][groups]
+    return first
 
 
 def consecutive(rows: Rows, sizes: tuple[int, ...]) -> Split:
