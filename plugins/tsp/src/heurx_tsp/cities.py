@@ -17,9 +17,9 @@ class Cities:
 
     `ids` are the source's own names for the cities. GEO and GREAT_CIRCLE points are (latitude, longitude).
     The matrix has a zero diagonal. `display` holds drawing positions that have no bearing on distances.
-    `names` are a second way to call the cities. Where there is no road, the matrix holds `no_road`, which
-    is more than any choice of roads can save. `reading` says how a table was read. With `has_dummy`,
-    city 0 is at distance 0 from all others: it joins the ends of an open tour.
+    `names` are a second way to call the cities, and `reading` says how a table was read. Where there is no
+    road, the matrix holds at least `no_road`, which is more than any choice of roads can save. With
+    `has_dummy`, city 0 is at distance 0 from all others: it joins the ends of an open tour.
     """
 
     name: str
@@ -91,7 +91,7 @@ class Cities:
         if self.no_road is None:
             return np.empty((0, 2), np.intp)
         legs = np.column_stack([order, np.roll(order, -1)])
-        missing: NDArray[np.intp] = legs[self.distances(*legs.T) == self.no_road]
+        missing: NDArray[np.intp] = legs[self.distances(*legs.T) >= self.no_road]
         return missing
 
     def missing_fixed_edges(self, order: ArrayLike) -> NDArray[np.int32]:

@@ -14,7 +14,7 @@ def stop_table(visits: Array, stops: Cities, is_open: bool, separator: str) -> s
     """A closed tour ends with its first stop again. A leg without a road is `inf`."""
     route = visits if is_open else np.append(visits, visits[0])
     legs = np.append(0.0, stops.distances(route[:-1], route[1:]))
-    legs[legs == stops.no_road] = np.inf
+    legs[legs >= (stops.no_road or np.inf)] = np.inf
     columns = {"position": np.arange(1, len(route) + 1), "stop": stops.ids[route]}
     if stops.names is not None:
         columns["name"] = stops.names[route]
