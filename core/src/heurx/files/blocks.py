@@ -69,7 +69,7 @@ def is_symmetric(block: Block) -> bool:
 
 
 def values_of(block: Block, names: list[str], lines: list[int], grid: Grid) -> NDArray[np.float64]:
-    """The numbers, with NaN for a blank and infinity for a mark such as `inf`. The diagonal is not read."""
+    """The numbers, with NaN for a blank and infinity for `inf`. The diagonal may be anything."""
     columns = [list(cells) for cells in zip(*block, strict=True)]
     for place, cells in enumerate(columns):
         cells[place] = "0"
@@ -79,6 +79,7 @@ def values_of(block: Block, names: list[str], lines: list[int], grid: Grid) -> N
         values[:, place] = distances_in(
             Column(names[place], cells, lines, grid.source, notation, grid.line_word)
         )
+    np.fill_diagonal(values, [_rough(row[place]) for place, row in enumerate(block)])
     return values
 
 

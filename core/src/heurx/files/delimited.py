@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from heurx.errors import InputError
@@ -105,7 +105,9 @@ def _split(sample: str, separator: str) -> _Split:
     if not rows:
         return _Split()
     width = usual_length(rows)
-    regular = [row for row in rows if len(row) == width]
+    steps = {len(below) - len(row) for row, below in pairwise(rows[1:])}
+    is_triangle = len(rows) > 3 and steps in ({1}, {-1})
+    regular = rows if is_triangle else [row for row in rows if len(row) == width]
     body = regular[len(regular) // 2 :]
     numbers = sum(is_number(cell.strip()) for row in body for cell in row) / len(body)
     return _Split(len(regular), (numbers, numbers == width))

@@ -56,7 +56,7 @@ def find_square(grid: Grid, labelled: bool | None, other_names: Collection[str])
                 raise grid.error(start - 1, problem, "correct the count, or check that the file is complete")
             return square
         count = stated_count(grid.rows[start]) or None
-        if grid.named or (count is None and not _is_title(grid.rows[start])):
+        if grid.named or (count is None and not _is_title(*grid.rows[start : start + 2])):
             break
     return _rewrapped(grid)
 
@@ -80,9 +80,12 @@ def _trimmed(grid: Grid) -> Grid:
     return attrs.evolve(grid, rows=rows, lines=[grid.lines[place] for place in kept])
 
 
-def _is_title(row: list[str]) -> bool:
-    numbers = sum(map(is_number, row))
-    return not all(map(is_value, row)) and (numbers < 2 or 2 * numbers < sum(map(bool, row)))
+def _is_title(row: list[str], below: list[str]) -> bool:
+    """Words, perhaps with a number among them. A row like the one below it is data."""
+    numbers = list(map(is_number, row))
+    if all(map(is_value, row)) or (any(numbers) and numbers == list(map(is_number, below))):
+        return False
+    return sum(numbers) < 2 or 2 * sum(numbers) < sum(map(bool, row))
 
 
 def _rewrapped(grid: Grid) -> Square | None:
@@ -176,7 +179,8 @@ def _matched(
     if not rowless and None not in taken:
         block = _picked(body, found, grid)
         return Square(grid=grid, block=block, lines=lines, labels=labels, others=others, matched=True)
-    if _by_position(grid, None, None):
+    is_data = is_text(labels) and any(is_number(header[place]) for place in rowless)
+    if is_data or _by_position(grid, None, None):
         return None
     names, rows = list(labels), list(body)
     for place in rowless:

@@ -24,6 +24,7 @@ _COPIES = {
     *("units", "stock", "available", "bound", "multiplicity", "unidades"),
 }
 _NUMBERING = {*LABELS, "items", "index", "idx", "no", "nr", "i", "j", "object", "product", "unnamed"}
+_BELOW_COUNTS = re.compile(r"\s*(?:\d[\d.,; \t]*\n\s*){1,2}?([^\W\d]+[,; \t]+[^\W\d]+)[ \t]*\n")
 _FILLERS = {"format", "columns", "each", "line", "lines", "row", "rows", "then", "of", "the", "kg", "n"}
 
 
@@ -57,3 +58,9 @@ def is_heading(line: str) -> bool:
 def is_legend(remark: str) -> bool:
     """Whether a remark only names columns, as `# id weight value` does, and is no prose."""
     return all(word.isdecimal() or word in _FILLERS or role_of(word) for word in words(remark))
+
+
+def as_comment_if_below_counts(text: str) -> str:
+    """`weight value` between the line `n capacity` and the items is a legend, and the file is no table."""
+    found = _BELOW_COUNTS.match(text, 0, 1000)
+    return f"{text[: found.start(1)]}# {text[found.start(1) :]}" if found and is_heading(found[1]) else text

@@ -14,7 +14,7 @@ from .headings import is_legend, role_of, roles_in
 from .tokens import Tokens
 
 _NAMED_LINE = re.compile(
-    r"^[ \t]*\"?(?P<name>[^\W\d][\w .()]{0,30}?)\"?[ \t]*[:=,;\t ][ \t]*[\[{(]?"
+    r"^[ \t]*\"?(?P<name>[^\W\d][\w .()]{0,30}?)\"?[ \t]*[:=,;\t ][,; \t]*[\[{(]?"
     r"(?P<numbers>[ \t]*\"?[-+.]?\d[-+.,;\"\d \t]*+)[\]})]?[;,]?[ \t]*$",
     re.MULTILINE,
 )

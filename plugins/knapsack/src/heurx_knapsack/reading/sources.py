@@ -87,6 +87,7 @@ class Reading:
             return "pisinger", layouts.read_pisinger(text, source)
         if self.layout in (None, "sac94") and layouts.SAC94_HEAD.search(text):
             return "sac94", layouts.read_sac94_collection(text, source)
+        text = headings.as_comment_if_below_counts(text)
         if self.layout == "table" or (not self.layout and (self.profit or self.weights)):
             return self._from_table(parse_table(text, source, expect=self._headings()))
         if self.layout:
