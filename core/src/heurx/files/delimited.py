@@ -20,6 +20,7 @@ _MARKDOWN_RULE = re.compile(r"^(?=[-|:+ \t]++$)(?=.*\|)(?=.*--|.*:-|\|-\|).*", r
 _MARKDOWN_SEARCHED = 1 << 20
 _BAR = re.compile(r"(?<!\\)\|")
 _EMPHASIS = re.compile(r"^(`|\*|__?)(.+)\1$")
+_TWO_NUMBERS = re.compile(r"\d +[-+.]?\d")
 _FILLED_LINE = re.compile(r"^(?!# ).*\S.*", re.MULTILINE)
 
 
@@ -85,6 +86,9 @@ def _separator(text: str) -> str:
     separator, best = ",", _Split()
     for candidate in _SEPARATORS:
         split = _split(sample, candidate)
+        # Between tabs, a space is more likely part of a name such as `Stop 7`, unless it parts two numbers.
+        if (separator, candidate, split.rows) == ("\t", " ", best.rows) and not _TWO_NUMBERS.search(sample):
+            continue
         if split.rows > 2 * best.rows or (split.rows >= best.rows and split.quality > best.quality):
             separator, best = candidate, split
     return separator

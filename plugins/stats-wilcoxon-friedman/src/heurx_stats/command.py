@@ -78,9 +78,8 @@ def _is_stored(path: Path) -> bool:
 
 def _plotter(path: Path) -> Any:
     if not installed().has("heurx_comparison_plots", "comparison"):
-        fix = (
-            "in a checkout of heurx, run: pip install ./core ./plugins/{report,study,stats-wilcoxon-friedman}"
-        )
+        folders = "./core ./plugins/report ./plugins/study ./plugins/stats-wilcoxon-friedman"
+        fix = f"in a checkout of heurx, run: pip install {folders}"
         raise PluginError("--plot needs the distribution heurx-report, which is missing or broken", fix)
     draw = installed().find("heurx_comparison_plots", "comparison").load()
     if hasattr(draw, "check"):

@@ -45,7 +45,7 @@ def role_of(heading: str) -> Role | None:
 
 def roles_in(line: str) -> list[Role]:
     """The profits and weights that a line names, in its order."""
-    line = re.sub(r"(?i)max\w*\W+weight|weight\W+(limit|capacity)", "", line)
+    line = re.sub(r"(?i)max\w*\.? weight|weight limit", "", line)
     roles = map(role_of, re.split(r"[\s,;|]+", line))
     return [role for role in roles if role in ("profit", "weight")]
 

@@ -75,7 +75,8 @@ def read_named_lines(text: str, source: str) -> Block | None:
     matches = [match for match in _NAMED_LINE.finditer(text) if role_of(match["name"]) in found]
     if {"profit", "weight"} - {role_of(match["name"]) for match in matches}:
         return None
-    line, counted, others = 1, 0, []
+    others: list[Column] = []
+    line, counted = 1, 0
     for match in _NAMED_LINE.finditer(text):
         line, counted = line + text.count("\n", counted, match.start()), match.start()
         tokens = Tokens(match["numbers"].replace(", ", " "), source, line)
