@@ -80,6 +80,7 @@ def test_a_billion_of_anything_is_refused_under_a_cap_of_1_gb():
         ("Values in a solution", "heurx.encodings.spaces", "MOST_VALUES"),
         ("Cities as coordinates", "heurx_tsp.reading.limits", "MAX_CITIES"),
         ("Cities as a matrix", "heurx_tsp.reading.limits", "MAX_MATRIX_CITIES"),
+        ("Cities in a list of roads", "heurx.files.edge_lists", "MAX_PLACES"),
         ("Items", "heurx_knapsack.items", "MAX_ITEMS"),
         ("Constraints", "heurx_knapsack.items", "MAX_CONSTRAINTS"),
         ("Items times constraints", "heurx_knapsack.items", "MAX_WEIGHTS"),
