@@ -60,7 +60,13 @@ from .functions.optimize import minimize as minimize
 from .local_search.descent import Descent as Descent
 from .local_search.descent import descent as descent
 from .local_search.descent import descent_defaults as descent_defaults
+from .local_search.descent import samples_option as samples_option
 from .local_search.hill_climbing import HillClimbing as HillClimbing
+from .local_search.iterated import Elite as Elite
+from .local_search.iterated import Kick as Kick
+from .local_search.iterated import Worsening as Worsening
+from .local_search.iterated import elite as elite
+from .local_search.iterated import kick as kick
 from .local_search.sampled import enumerable as enumerable
 from .options import component as component
 from .options import option as option

@@ -71,7 +71,7 @@ def workers():
             *(f"{measured(name, count, time_limit=limit)[1]:.3f}" for count, limit in settings),
         )
 
-    work = {"pcb3038": 3 * 10**6, "fnl4461": 4 * 10**6, "rl5915": 4 * 10**6, "usa13509": 8 * 10**6}
+    work = {"pcb3038": 5 * 10**7, "fnl4461": 7 * 10**7, "rl5915": 7 * 10**7, "usa13509": 15 * 10**7}
     header = ["Instance", "One worker, s", "Two, s", "Speed-up", "One worker, gap %", "Two, gap %"]
     table("The same number of evaluations", header, map(equal_work, work, work.values()))
     time = {"fnl4461": 0.8, "pla7397": 1.6, "usa13509": 3.2, "d18512": 4.8}

@@ -7,7 +7,7 @@ import pytest
 
 import heurx
 from heurx.engine.team import Team
-from heurx_ga.transfers.census import new_census
+from heurx_ga.transfers.frequencies import new_frequencies
 
 PRICES = np.random.default_rng(1).integers(1, 100, size=(40, 2))
 
@@ -84,29 +84,29 @@ def test_another_package_can_offer_transfers(workers):
     assert result.objective == PRICES.min(axis=1).sum()
 
 
-def censuses(workers):
+def team_frequencies(workers):
     team = Team(workers)
     scenes = [SimpleNamespace(team=team, teammate=SimpleNamespace(index=index)) for index in range(workers)]
-    return [new_census(scene, 4) for scene in scenes]
+    return [new_frequencies(scene, 4) for scene in scenes]
 
 
-def test_sameness_is_the_sum_of_count_times_its_logarithm():
-    (census,) = censuses(1)
-    census.add(np.array([0, 0, 0, 1, 2, 2]), 1)
+def test_entropy_is_minus_the_sum_of_count_times_its_logarithm():
+    (frequencies,) = team_frequencies(1)
+    frequencies.add(np.array([0, 0, 0, 1, 2, 2]), 1)
     change = heurx.Change(np.array([0, 3]), np.array([1, 2]))
     change.adds = change.drops = 2
-    assert census.sameness_gained(change) == pytest.approx(4 * np.log(4) - 3 * np.log(3) - 2 * np.log(2))
+    assert frequencies.entropy_lost(change) == pytest.approx(4 * np.log(4) - 3 * np.log(3) - 2 * np.log(2))
 
 
 def test_pooling_adds_up_the_changes_of_all_workers():
-    team, expected, rng = censuses(3), np.zeros(4, int), np.random.default_rng(1)
+    team, expected, rng = team_frequencies(3), np.zeros(4, int), np.random.default_rng(1)
     for step in (1, 1, -1):
-        for census in team:
+        for frequencies in team:
             attributes = rng.integers(4, size=30 if step > 0 else 5)
-            census.add(attributes, step)
+            frequencies.add(attributes, step)
             np.add.at(expected, attributes, step)
-        for census in team:
-            census.pool()
-        for census in team:
-            census.counts[:] = census.agreed
-            assert census.counts.tolist() == expected.tolist()
+        for frequencies in team:
+            frequencies.pool()
+        for frequencies in team:
+            frequencies.counts[:] = frequencies.agreed
+            assert frequencies.counts.tolist() == expected.tolist()

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import heurx
+from heurx.engine.worker import Worker
 from heurx.protocols.rng import rng_for
 from heurx_ils import NotWorse, RandomWalk, Slack
-from heurx_ils.controls import Strength
 from support import AssignmentInstance
 
 
@@ -58,12 +58,15 @@ def test_the_temperature_ends_at_zero_unless_it_is_given():
     assert set(watched(temperature=3.5)[1][2]) == {3.5}
 
 
-def test_strength_rises_while_kicks_are_undone():
-    strength, seen = Strength(2, 2, 4), []
+def test_kicks_grow_while_they_are_undone():
+    run, seen = Worker(AssignmentInstance(2), 1, 0, print).run, []
+    elite = heurx.Elite(run, run.solution.snapshot(), NotWorse().build(None), heurx.Worsening(math.inf), 0, 0)
     for delta in (0, 0, 0, 5, -1, 5):
-        strength.observe(delta)
-        seen.append(strength.moves)
-    assert seen == [3, 4, 4, 3, 2, 2]
+        elite.keep(10)
+        elite.offer(10 + delta)
+        elite.go_back()
+        seen.append(elite.escalation)
+    assert seen == [1, 2, 2, 1, 0, 0]
 
 
 @pytest.mark.parametrize(

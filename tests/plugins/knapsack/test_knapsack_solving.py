@@ -70,17 +70,24 @@ def test_compiled_tabu_matches_brute_force():
 def test_tabu_reaches_the_large_scale_optima(data):
     files = sorted((data / "knapsack/pisinger_plain/large_scale").iterdir())
     instances = [Knapsack().load(file) for file in files]
-    gaps = [solve(each, evaluations=500_000, target=each.reference.value).reference.gap for each in instances]
+    gaps = [solve(each, evaluations=10**9, target=each.reference.value).reference.gap for each in instances]
     assert gaps == [0] * 21
 
 
 def test_tabu_comes_near_a_best_known_value(data):
-    assert solve(data / "knapsack/orlib/mknapcb5.txt", evaluations=3_000_000).reference.gap < 0.06
+    assert solve(data / "knapsack/orlib/mknapcb5.txt", evaluations=3 * 10**8).reference.gap < 0.06
+
+
+def test_every_screened_exchange_counts(uncompiled):
+    items, packed = ([5, 9, 4, 7, 6], [3, 5, 2, 4, 3], 9), [1, 3]
+    result = heurx.compose("knapsack", "tabu", items).run(start=packed, max_iterations=0, seed=1)
+    # The start, and two items or none dropped with three or none added, but for the empty move.
+    assert result.evaluations == 1 + 3 * 4 - 1
 
 
 def test_tabu_finds_its_way_from_a_random_start():
     source = "chu-beasley:1000,constraints=5"
-    assert solve(source, evaluations=10**6, construction="random").reference.gap < 0.05
+    assert solve(source, evaluations=10**8, construction="random").reference.gap < 0.05
 
 
 def test_a_start_that_does_not_fit_gives_an_answer_that_does(uncompiled):

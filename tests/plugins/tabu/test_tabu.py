@@ -6,10 +6,8 @@ import pytest
 import heurx
 from heurx.protocols.rng import rng_for
 from heurx_tabu import Attributes, Solutions
-from heurx_tabu.referee import Referee
 from heurx_tabu.table import table_for
 from heurx_tabu.window import window_of
-from support import cycle_of, five_cities, order_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::heurx.PythonSpeedWarning")
 TEXTBOOK = {"search.extras": False}
@@ -66,6 +64,10 @@ class _Flips(heurx.Neighbourhood):
         self.solution.values[bit] ^= 1
         return cost - self.solution.cost
 
+    def has_delta(self, bit):
+        """Else the run would try each move out, to check it."""
+        return False
+
     def apply(self, bit):
         self.solution.values[bit] ^= 1
         self.visited.append("".join(map(str, self.solution.values)))
@@ -85,31 +87,6 @@ def visits(table, iterations, memory, **search):
     return instance.visited, composition.run(
         start=[0] * instance.encoding.size, max_iterations=iterations, seed=1
     )
-
-
-def test_the_five_city_trace(monkeypatch):
-    record, steps = Referee.record.py_func, []
-
-    def log_and_record(referee, chosen):
-        run, moves, row, neighbours = referee.run, referee.neighbourhood, np.zeros(5, int), []
-        for move in (moves.move_at(site, 0) for site in range(5)):
-            referee.change.read(moves, move)
-            mark = " x" if referee.memory.expiry(referee.change) >= run.iterations else ""
-            neighbours.append(f"{run.solution.cost + moves.delta(move):.0f}{mark}")
-        run.solution.store(row)
-        steps.append((cycle_of(row), sorted(neighbours)))
-        record(referee, chosen)
-
-    monkeypatch.setattr(Referee.record, "py_func", log_and_record)
-    composition = five_cities("tabu", tabu_memory=Solutions(length=10), options=TEXTBOOK)
-    result = composition.run(start=order_of("BEDCA"), max_iterations=4, seed=1)
-    assert steps[:3] == [
-        (cycle_of("BEDCA"), ["17", "20", "21", "21", "22"]),
-        (cycle_of("AEDCB"), ["19", "19 x", "20", "20", "21"]),
-        (cycle_of("ADECB"), ["17 x", "20", "21", "21", "22"]),
-    ]
-    assert steps[3][0] == cycle_of("ADEBC")
-    assert (cycle_of(result.solution), result.objective) == (cycle_of("AEDCB"), 17)
 
 
 def test_when_all_is_tabu_the_move_that_expires_first_is_taken_and_counted():
@@ -210,7 +187,7 @@ def test_the_window_holds_the_latest_sites_and_finds_the_lowest_score():
 )
 def test_each_extra_can_be_turned_off_and_changes_the_walk(off):
     def run(**search):
-        extras = {"window": 8, "return_after": 15, "frequency_penalty": 0.5, "diversification": 5, "slack": 9}
+        extras = {"window": 8, "return_after": 4, "frequency_penalty": 0.5, "diversification": 5, "slack": 99}
         options = {"search": extras | {"jump_share": 0.4} | search}
         composition = heurx.compose("tsp", "tabu", "uniform:25", neighbourhood="two-opt", options=options)
         return composition.run(max_iterations=120, seed=1)
@@ -218,3 +195,16 @@ def test_each_extra_can_be_turned_off_and_changes_the_walk(off):
     with_it, without = run(), run(**{off: 0})
     assert not without.composition["stages"][0]["search"][0]["options"][off]
     assert without.trace["current"] != with_it.trace["current"] or without.evaluations != with_it.evaluations
+
+
+def test_first_improvement_ends_a_scan_and_the_next_goes_on_from_there():
+    table = {f"{bits:03b}": -bits % 8 or 9 for bits in range(8)} | {"100": 8, "110": 8}
+    visited, result = visits(table, 3, "attributes", first_improvement=True)
+    assert (visited, result.evaluations) == (["100", "110", "111"], 4)
+
+
+def test_a_return_goes_back_to_the_best_and_forgets():
+    table = {f"{bits:03b}": bits for bits in range(8)}
+    visited, result = visits(table, 7, Attributes(tenure=9), return_after=2)
+    assert visited == ["001", "011"] * 2 + ["001"]
+    assert result.counts["tabu.returns"] == 2

@@ -25,7 +25,8 @@ def distances(size, directed, seed):
 
 def built(matrix, **options):
     instance = Tsp().load(matrix)
-    scene = SimpleNamespace(instance=instance, solution=instance.solution(), team=Team(1))
+    run = SimpleNamespace(spend=lambda count: True)
+    scene = SimpleNamespace(instance=instance, run=run, solution=instance.solution(), team=Team(1))
     return EdgeAssembly(**options).build(scene), instance.cities
 
 
@@ -116,13 +117,13 @@ def test_a_grid_is_solved_where_the_founders_fall_short():
     grid = np.array(list(itertools.product(range(20), repeat=2)), float)
     composition = heurx.compose("tsp", "ga", instance=grid)
     assert composition.run(max_iterations=0, seed=1).objective > 400
-    assert composition.run(max_evaluations=500_000, seed=1).objective == 400
+    assert composition.run(max_evaluations=5_000_000, seed=1).objective == 400
 
 
 @pytest.mark.parametrize("workers", [1, 2, 3])
 def test_runs_repeat_and_replay_with_any_number_of_workers(workers):
     composition = heurx.compose("tsp", "ga", instance="uniform:1000")
-    first, second = (composition.run(max_evaluations=100_000, seed=1, workers=workers) for _ in range(2))
+    first, second = (composition.run(max_evaluations=2_000_000, seed=1, workers=workers) for _ in range(2))
     assert first.iterations > 0
     assert (first.solution, first.evaluations) == (second.solution, second.evaluations)
     timed = composition.run(time_limit=0.15, seed=1, workers=workers)
@@ -132,4 +133,4 @@ def test_runs_repeat_and_replay_with_any_number_of_workers(workers):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_published_optimum_is_reached(data, workers):
     composition = heurx.compose("tsp", "ga", instance=data / "tsplib/pr1002.tsp")
-    assert composition.run(max_evaluations=3_000_000, seed=1, workers=workers).objective == 259045
+    assert composition.run(max_evaluations=30_000_000, seed=1, workers=workers).objective == 259045

@@ -26,7 +26,10 @@ def scene_of(size, symmetric, structure="array"):
     instance, team = Tsp(structure=structure).load(source), Team(1)
     tour = instance.solution()
     tour.load(instance.encoding.row())
-    return SimpleNamespace(instance=instance, solution=tour, team=team, teammate=Teammate(team, 0, 1))
+    run = SimpleNamespace(spend=lambda count: True)
+    return SimpleNamespace(
+        instance=instance, run=run, solution=tour, team=team, teammate=Teammate(team, 0, 1)
+    )
 
 
 def look_at(scene):
@@ -94,3 +97,12 @@ def test_after_a_kick_chains_start_only_at_its_new_edges():
     assert (chains.moves_at(5), scene.solution.beside(*chains.move_at(5, 0))) == (1, 26)
     scene.solution.reverse(40, 50)
     assert chains.moves_at(5) == 2
+
+
+@pytest.mark.parametrize("budget", [2, 3, 50, 333])
+def test_every_exchange_in_a_chain_counts_and_the_budget_holds(budget):
+    search = heurx.compose("tsp", "hill-climbing", "uniform:40", neighbourhood="lin-kernighan")
+    with heurx.interpreted():
+        result = search.run(max_evaluations=budget, seed=1)
+    assert result.evaluations == budget
+    assert result.iterations < max(3, budget / 3)

@@ -32,7 +32,7 @@ def describe(loaded: Loaded, preset: str, runner: Runner) -> dict[str, Any]:
         },
         "search": spelled([(stage.name, stage.share) for stage in runner.stages]),
         "preset": preset,
-        "method": "; then ".join(_method(stage) for stage in runner.stages_in_use()),
+        "method": "; then ".join(_method(scene) for scene in scenes),
         "stages": stages,
         "budget": values_of(settings.budget),
         "workers": {
@@ -83,8 +83,10 @@ def _in_force(scene: Scene, choice: Choice) -> dict[str, Any]:
     return {"options": options, "source": choice.source, "sources": sources}
 
 
-def _method(stage: Stage) -> str:
+def _method(scene: Scene) -> str:
     """What a search does, as its components say it."""
-    search, *others = (choice for choices in stage.roles.values() for choice in choices)
+    search, *others = (choice for choices in scene.stage_in_use().roles.values() for choice in choices)
     phrases = dict.fromkeys(filter(None, (declared(choice.component, "method") for choice in others)))
-    return (declared(search.component, "method") or search.name) + "".join(f", with {p}" for p in phrases)
+    own = scene.method or declared(search.component, "method") or search.name
+    name, *extras = (*own.split(", with "), *phrases)
+    return f"{name}, with {', '.join(extras)}" if extras else name

@@ -7,13 +7,13 @@ import numpy as np
 
 from heurx.compiler import Array
 from heurx.encodings.evaluated import OwnPricing, evaluated
-from heurx.encodings.moves.bits import Exchanges, Flips
+from heurx.encodings.moves.bits import Exchanges, Flips, RunFlips
+from heurx.encodings.moves.covariance import unit_covariance
 from heurx.encodings.moves.directions import Directions
 from heurx.encodings.moves.edits import Edits
 from heurx.encodings.moves.labels import Changes
 from heurx.encodings.moves.lists import ItemSwaps, ListReversals, Relocations, TailExchanges
 from heurx.encodings.moves.orders import Insertions, Reversals, Swaps
-from heurx.encodings.moves.shape import round_shape
 from heurx.encodings.moves.shifts import Shifts
 from heurx.encodings.moves.steps import Steps
 from heurx.encodings.spaces import Reals
@@ -100,6 +100,16 @@ class Flip(_Generic):
 
 
 @component
+class FlipRun(_Generic):
+    """A few adjacent bits change. It suits bits whose order means something, such as hours of a day."""
+
+    longest: int = option(6, "The most bits in a run.", minimum=2, maximum=10**6, tune=(2, 20))
+
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _priced(scene, "flip-run", partial(RunFlips, longest=self.longest))
+
+
+@component
 class Exchange(_Generic):
     """A 1 and a 0 change places, which keeps the number of ones."""
 
@@ -128,6 +138,8 @@ class Shift(_Generic):
 class Step(_Generic):
     """One value changes. Each learns its own step size, so their scales may differ widely."""
 
+    method = "self-adapting step sizes"
+
     size: float = option(0.2, "The first step size, as a share of the range.", above=0, maximum=1)
     leaps: float = option(
         0.5, "The share of moves that are leaps, to other basins.", minimum=0, maximum=1, tune=(0.0, 0.7)
@@ -147,7 +159,9 @@ class Leap(_Generic):
 
 @component
 class Direction(_Generic):
-    """All values change at once. The length is learnt, and with up to 200 values so are the directions."""
+    """All values change at once. The length is learnt, and with up to 200 values so is the covariance."""
+
+    method = "steps that adapt a covariance, as an evolution strategy does (Beyer and Sendhoff 2017)"
 
     size: float = option(0.1, "The first step size, as a share of the range.", above=0, maximum=1)
 
@@ -160,6 +174,6 @@ def _steps(reals: Reals, size: float, leaps: float, values: Array) -> Edits:
 
 
 def _directions(reals: Reals, length: float, values: Array) -> Edits:
-    shape, (noise, offset, replaced) = round_shape(reals.size), np.zeros((3, reals.size))
+    covariance, (noise, offset, replaced) = unit_covariance(reals.size), np.zeros((3, reals.size))
     bounds = reals.low, reals.high, reals.widths()
-    return Directions(values, *bounds, shape, noise, offset, replaced, Rng(np.uint64(0)), length)
+    return Directions(values, *bounds, covariance, noise, offset, replaced, Rng(np.uint64(0)), length)

@@ -30,6 +30,7 @@ def heurx_neighbourhoods() -> list[Entry]:
         Entry("reverse", f"{_MOVES}:ReverseInList", "A stretch of one list is reversed.", "lists"),
         Entry("tails", f"{_MOVES}:Tails", "Two lists exchange their tails (2-opt*).", "lists"),
         Entry("flip", f"{_MOVES}:Flip", "One bit changes.", "bits"),
+        Entry("flip-run", f"{_MOVES}:FlipRun", "A few adjacent bits change.", "bits"),
         Entry("exchange", f"{_MOVES}:Exchange", "A 1 and a 0 change places.", "bits"),
         Entry("change", f"{_MOVES}:Change", "One value becomes any other.", "integers"),
         Entry("shift", f"{_MOVES}:Shift", "One amount goes up or down.", "ordered-integers"),

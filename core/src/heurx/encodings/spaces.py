@@ -76,7 +76,7 @@ class Bits(Encoding):
         return random.RandomBits().build(scene)
 
     def defaults(self, search: str, budget: Budget) -> Mapping[str, Any]:
-        return {"construction": "random", "neighbourhood": "flip:0.7,exchange:0.3"}
+        return {"construction": "random", "neighbourhood": "flip:0.5,exchange:0.25,flip-run:0.25"}
 
 
 @attrs.frozen

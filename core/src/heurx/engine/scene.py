@@ -27,6 +27,8 @@ class Scene:
         self.solution: Any = run.solution
         self.rng, self.teammate, self.team = run.rng, teammate, teammate.team
         self.counters: dict[str, Callable[[], int]] = {}
+        self.method: str | None = None
+        """What the search does, where that depends on its parts; otherwise its component says."""
         self._parts: dict[str, Any] = {}
         self._resolved: dict[int, dict[str, Any]] = {}
         self._on_begin: list[Callable[[], None]] = []

@@ -8,11 +8,11 @@ from heurx.compiler import Array, compiled, helper, state
 from heurx.engine.run import Run
 from heurx.engine.scene import Scene
 from heurx.local_search.sampled import enumerable
+from heurx.options import option
 from heurx.protocols.budget import Budget
-from heurx.protocols.encoding import Encoding
 from heurx.protocols.neighbourhood import EVERY_SITE, Move, Neighbourhood
 
-_FEWEST_SAMPLES, _ALWAYS_SCANNED = 50, 100
+_FEWEST_SAMPLES, _ALWAYS_SCANNED, _SCANS = 50, 100, 20
 
 
 @compiled
@@ -90,6 +90,12 @@ class Descent:
         return False
 
 
+def samples_option() -> int:
+    """The option of a search that passes `samples` to its descent."""
+    help = "Draw neighbours, and end a descent when this many in a row fail; 0 lists them all."
+    return option(0, help, minimum=0, maximum=10**9)
+
+
 def descent(scene: Scene, role: str = "neighbourhood", width: int = 0, samples: int = 0) -> Descent:
     """A descent on the neighbourhood in a role. `width` is that of any other whose moves it will `make`.
 
@@ -102,10 +108,14 @@ def descent(scene: Scene, role: str = "neighbourhood", width: int = 0, samples: 
     return Descent(scene.run, neighbourhood, queue, awake, touched, neighbourhood.offers("touched"))
 
 
-def descent_defaults(encoding: Encoding, budget: Budget) -> dict[str, Any]:
-    """For searches that descend: a move for every pair of values pays only with room for several scans."""
+def descent_defaults(encoding: Any, budget: Budget) -> dict[str, Any]:
+    """For searches that descend: listing every move pays only if the budget has room for many scans."""
     size = encoding.size
-    scans = budget.evaluations() / size**2 if size > _ALWAYS_SCANNED else np.inf
-    if encoding.name in ("permutation", "lists") and scans < 20:
+    if encoding.name == "integers":
+        moves = size * (encoding.count - 1)
+        return {"search.samples": min(moves, 10**9) // 4} if _SCANS * moves > budget.evaluations() else {}
+    long_order = encoding.name in ("permutation", "lists") and size > _ALWAYS_SCANNED
+    if long_order and _SCANS * size**2 > budget.evaluations():
         return {"search.samples": 20 * size}
-    return {"neighbourhood": "flip"} if encoding.name == "bits" and scans < 5 else {}
+    # Most moves of bits are exchanges, which seldom pay.
+    return {"search.samples": 5 * size} if encoding.name == "bits" else {}

@@ -20,6 +20,14 @@ class HillClimbing:
     `best`, an iteration makes the first or the best improving move, and a local optimum ends the search.
     """
 
+    @property
+    def method(self) -> str:
+        return (
+            "stochastic hill climbing"
+            if self.strategy == "random"
+            else f"{self.strategy}-improvement descent"
+        )
+
     kind: ClassVar[str] = "hill-climbing"
     roles: ClassVar[Mapping[str, str | None]] = {"neighbourhood": None}
 

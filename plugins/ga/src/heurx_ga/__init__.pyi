@@ -7,6 +7,7 @@ from .crossovers.orders import PartiallyMapped as PartiallyMapped
 from .crossovers.positional import OnePoint as OnePoint
 from .crossovers.positional import TwoPoint as TwoPoint
 from .crossovers.positional import Uniform as Uniform
+from .evolution import Generation as Generation
 from .population import Population as Population
 from .protocols import Replacement as Replacement
 from .protocols import Selection as Selection

@@ -3,14 +3,19 @@
 from collections.abc import Mapping
 from typing import ClassVar, Literal
 
-from heurx import IncrementalCrossover, Scene, Search, compiled, component, option
+import numpy as np
+
+from heurx import Change, IncrementalCrossover, Scene, Search, component, option
 from heurx_ga.breeder import Breeder
-from heurx_ga.founders import Founders, Sizing, new_founders
-from heurx_ga.improvement import NoImprovement, new_improvement
-from heurx_ga.islands import new_island
+from heurx_ga.evolution import MIGRATION_INTERVAL, Evolution
+from heurx_ga.improvement import NoImprovement
+from heurx_ga.initial import InitialPopulation, Sizing, initial_population
 from heurx_ga.mutation import MutationRate, new_mutation
-from heurx_ga.protocols import Generations
+from heurx_ga.replacements.diverse import Crowding
 from heurx_ga.schedule import Schedule
+from heurx_ga.transfers.evolution import EvolutionByTransfers
+from heurx_ga.transfers.pace import Pace
+from heurx_ga.transfers.shared import shared_population
 
 _FOR_WHOLE_CHILDREN = Sizing(fewest=12, usual=50, most=400, share=0.01, early_share=1.0)
 _FOR_TRANSFERS = Sizing(fewest=4, usual=200, most=3000, share=0.45, early_share=0.08)
@@ -68,50 +73,46 @@ class GeneticAlgorithm:
         sizing = _FOR_TRANSFERS if by_transfers else _FOR_WHOLE_CHILDREN
         if size := self.population:
             sizing = Sizing(fewest=size, usual=size, most=size, share=1.0, early_share=1.0)
-        schedule = Schedule(scene.run, self.generations or 0)
-        founders = new_founders(scene, schedule, new_improvement(scene), sizing)
-        scene.resolve(self, population=lambda: founders.largest * scene.team.size, restart=restart)
-        if by_transfers:
-            scene.resolve(self, mutation_probability=0.0, improve="founders")
-            generations = scene.part("replacement").by_transfers(
-                scene, founders, self.crossover_probability, restart
-            )
-        else:
-            breeder = self._breeder(scene, founders)
-            generations = new_island(scene, founders.population, breeder, _PATIENCE if restart else 0)
-        return _Evolution(schedule, founders, generations)
+        initial = initial_population(scene, Schedule(scene.run, self.generations or 0), sizing)
+        scene.resolve(self, population=lambda: initial.largest * scene.team.size, restart=restart)
+        return (self._transfers if by_transfers else self._whole_children)(scene, initial, restart)
 
     def _by_transfers(self, scene: Scene) -> bool:
         return (
             isinstance(scene.part("crossover"), IncrementalCrossover)
-            and hasattr(scene.part("replacement"), "by_transfers")
+            and isinstance(scene.part("replacement"), Crowding)
             and not self.mutation_probability
             and not (self.improve == "all" and scene.has("local-search"))
         )
 
-    def _breeder(self, scene: Scene, founders: Founders) -> Breeder:
+    def _whole_children(self, scene: Scene, initial: InitialPopulation, restart: bool) -> Search:
         trials = max(1, scene.instance.encoding.size) if self.mutate == "gene" else 1
         probability = 0.5 / trials if self.mutation_probability is None else self.mutation_probability
         scene.resolve(self, mutation_probability=probability, improve=self.improve or "all")
-        return Breeder(
+        memetic = scene.has("local-search") and self.improve != "founders"
+        scene.method = (
+            "a memetic algorithm (Moscato 1989)" if memetic else "a genetic algorithm (Holland 1975)"
+        )
+        breeder = Breeder(
             scene.run,
             scene.part("crossover"),
             self.crossover_probability,
             MutationRate(probability, trials, mutate_clones=self.mutation_probability is None),
             new_mutation(scene, probability),
-            NoImprovement() if self.improve == "founders" else founders.improvement,
+            initial.improvement if memetic else NoImprovement(),
         )
+        team, patience = scene.team, _PATIENCE if restart else 0
+        team.method = f"islands, each of which passes on its best every {MIGRATION_INTERVAL} generations"
+        emigrants = team.shared("emigrants", lambda: np.zeros(team.size, np.int64))
+        parts = initial.schedule, initial, breeder, scene.part("replacement")
+        return Evolution(scene.run, *parts, patience, scene.teammate, emigrants)
 
-
-@compiled
-class _Evolution:
-    schedule: Schedule
-    founders: Founders
-    generations: Generations
-
-    def search(self) -> None:
-        generations = self.generations
-        while self.founders.found() and generations.begin():
-            while not generations.converged():
-                if not (self.schedule.next_generation() and generations.advance()):
-                    return
+    def _transfers(self, scene: Scene, initial: InitialPopulation, restart: bool) -> Search:
+        scene.resolve(self, mutation_probability=0.0, improve="founders")
+        scene.method = "a genetic algorithm that preserves entropy and does not mutate"
+        crossover, crowding = scene.part("crossover"), scene.part("replacement")
+        population = shared_population(scene, initial.population, initial.fewest)
+        pace = Pace(initial.schedule, crowding.weight, crowding.span)
+        change = Change(*np.zeros((2, crossover.width()), np.int64))
+        parts = scene.run, initial, population, crossover
+        return EvolutionByTransfers(*parts, self.crossover_probability, pace, change, restart)

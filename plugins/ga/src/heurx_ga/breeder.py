@@ -1,6 +1,6 @@
-"""From two parents to a priced child."""
+"""From two parents to a priced child. Parents and children are given by their ranks."""
 
-from heurx import Array, Crossover, Run, compiled, copy_into, helper
+from heurx import Crossover, Run, compiled, copy_into, helper
 from heurx_ga.improvement import Improvement
 from heurx_ga.mutation import Mutation, MutationRate
 from heurx_ga.population import Population, differences
@@ -15,23 +15,32 @@ class Breeder:
     mutation: Mutation
     improvement: Improvement
 
-    @helper(inline=False)
     def breed(self, population: Population, first: int, second: int, child: int) -> bool:
-        """Put a child of two ranks into a spare one. False, with no child, once the budget is spent."""
-        run, row = self.run, population.row(child)
-        if not run.going():
-            return False
-        if run.rng.unit() < self.crossover_probability:
-            self.crossover.cross(population.row(first), population.row(second), row, run.rng)
-        else:
-            copy_into(row, population.row(first))
-        self.mutation.finish(row, self._moves_for(row, population.row(first), population.row(second)))
-        self.improvement.improve(row)
-        population.record(child, run.solution)
-        return run.going()
+        """All three steps, for a replacement with a loop of its own."""
+        self.cross(population, first, second, child)
+        self.mutate(population, first, second, child)
+        return self.improve(population, child)
 
-    def _moves_for(self, child: Array, first: Array, second: Array) -> int:
-        moves = self.mutation_rate.moves(self.run.rng)
+    def cross(self, population: Population, first: int, second: int, child: int) -> None:
+        if self.run.rng.unit() < self.crossover_probability:
+            self.crossover.cross(
+                population.row(first), population.row(second), population.row(child), self.run.rng
+            )
+        else:
+            copy_into(population.row(child), population.row(first))
+
+    @helper(inline=False)
+    def mutate(self, population: Population, first: int, second: int, child: int) -> None:
+        """The child is also repaired and priced, and so becomes the run's solution."""
+        row, moves = population.row(child), self.mutation_rate.moves(self.run.rng)
         if moves == 0 and self.mutation_rate.mutate_clones:
-            return int(differences(child, first) == 0 or differences(child, second) == 0)
-        return moves
+            moves = int(
+                min(differences(row, population.row(first)), differences(row, population.row(second))) == 0
+            )
+        self.mutation.finish(row, moves)
+
+    def improve(self, population: Population, child: int) -> bool:
+        """Apply any local search. False, and the child is not to be used, once the budget is spent."""
+        self.improvement.improve(population.row(child))
+        population.record(child, self.run.solution)
+        return self.run.going()

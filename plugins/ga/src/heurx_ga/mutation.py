@@ -1,7 +1,6 @@
 """Mutation by any neighbourhood, together with the repair and the pricing of the child."""
 
 import math
-from typing import Protocol
 
 from heurx import Array, Neighbourhood, Rng, Run, Scene, compiled
 
@@ -26,50 +25,45 @@ class MutationRate:
             moves, trial = moves + 1, math.floor(trial) + 1.0
 
 
-class Mutation(Protocol):
+@compiled
+class Mutation:
+    """This base makes no moves."""
+
+    run: Run
+
     def finish(self, row: Array, moves: int) -> None:
         """Make random moves on a child and repair it. It ends as the run's solution, and in `row`."""
+        self._price(row)
+
+    def _price(self, row: Array) -> float:
+        self.run.solution.repair(row, self.run.rng)
+        return self.run.evaluate(row)
 
 
 def new_mutation(scene: Scene, probability: float) -> Mutation:
     if probability == 0 or not scene.has("neighbourhood"):
-        return _NoMutation(scene.run)
+        return Mutation(scene.run)
     neighbourhood = scene.part("neighbourhood")
     return (_RowMutation if neighbourhood.offers("mutate") else _PricedMutation)(scene.run, neighbourhood)
 
 
 @compiled
-class _NoMutation:
-    run: Run
-
-    def finish(self, row: Array, moves: int) -> None:
-        self.run.solution.repair(row, self.run.rng)
-        self.run.evaluate(row)
-
-
-@compiled
-class _RowMutation:
-    run: Run
+class _RowMutation(Mutation):
     neighbourhood: Neighbourhood
 
     def finish(self, row: Array, moves: int) -> None:
         for _ in range(moves):
             self.neighbourhood.mutate(row, self.run.rng)
-        self.run.solution.repair(row, self.run.rng)
-        self.run.evaluate(row)
+        self._price(row)
 
 
 @compiled
-class _PricedMutation:
+class _PricedMutation(_RowMutation):
     """For moves that can only be made on the run's solution, which costs an evaluation each."""
-
-    run: Run
-    neighbourhood: Neighbourhood
 
     def finish(self, row: Array, moves: int) -> None:
         run, solution = self.run, self.run.solution
-        solution.repair(row, run.rng)
-        if run.evaluate(row) == math.inf or moves == 0:
+        if self._price(row) == math.inf or moves == 0:
             return
         for _ in range(moves):
             move = self.neighbourhood.random_move(run.rng)
@@ -78,5 +72,4 @@ class _PricedMutation:
                 run.apply(self.neighbourhood, move, delta)
         solution.store(row)
         if solution.violation > 0:
-            solution.repair(row, run.rng)
-            run.evaluate(row)
+            self._price(row)

@@ -57,10 +57,11 @@ class Population:
             self.exchange(rank, rank - stride)
             rank -= stride
 
-    def replace(self, rank: int) -> None:
-        """Let the first spare slot take the place of a member that costs no less."""
-        self.exchange(rank, self.size)
-        self.promote(rank)
+    def replace_worst(self, spare: int, distinct: bool) -> None:
+        """Put a solution that costs no more in the last member's place; if `distinct`, never a copy."""
+        if not (distinct and self.is_member(spare)):
+            self.exchange(self.size - 1, spare)
+            self.promote(self.size - 1)
 
     @helper(inline=False)
     def sort(self) -> None:

@@ -33,6 +33,12 @@ class GreedyRandomised:
     Where the problem has no greedy rule, the values of each gene are tried, and scored by full evaluation.
     """
 
+    @property
+    def method(self) -> str:
+        reactive = self.alpha is None and self.size is None
+        whose = "reactive GRASP (Prais and Ribeiro 2000)" if reactive else "GRASP (Feo and Resende 1995)"
+        return f"the greedy randomised construction of {whose}"
+
     alpha: float | None = option(None, "A fixed alpha.", minimum=0, maximum=1, tune=(0.0, 0.5))
     size: int | None = option(
         None, "The most candidates in the list.", minimum=1, maximum=2**31, tune=(1, 10)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from heurx import Array, Construction, Descent, Run, Scene, Search, compiled, component, descent, option
+import heurx
+from heurx import Array, Construction, Descent, Run, Scene, Search, compiled, component, descent
 
 
 @component
@@ -13,15 +14,12 @@ class Grasp:
     With any construction but `grasp`, this is plain multi-start descent.
     """
 
+    method = "multi-start descent"
+
     kind: ClassVar[str] = "grasp"
     roles: ClassVar[Mapping[str, str | None]] = {"construction": "grasp", "neighbourhood": None}
 
-    samples: int = option(
-        0,
-        "Draw neighbours, and end a descent when this many in a row fail; 0 lists them all.",
-        minimum=0,
-        maximum=10**9,
-    )
+    samples: int = heurx.samples_option()
 
     def build(self, scene: Scene) -> Search:
         climb, row = descent(scene, samples=self.samples), scene.instance.encoding.row()

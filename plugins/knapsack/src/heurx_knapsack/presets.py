@@ -9,7 +9,7 @@ from .instance import KnapsackInstance
 from .model.model import Model
 
 _LUMP = 0.25
-_SHORTLISTED = 50
+_SCREENS_A_SECOND, _FEWEST_SCREENS = (40_000, 200_000), 1000
 _MOST_REMEMBERED = 1_000_000
 _WITHIN_CAPACITY = "exchange:0.9,refill:0.1"
 
@@ -33,14 +33,26 @@ _FOR_ONE_CONSTRAINT: dict[str, dict[str, Any]] = _FOR_LUMPS | {
 _FOR_SEVERAL: dict[str, dict[str, Any]] = _FOR_ONE_CONSTRAINT | {
     "grasp": {"neighbourhood": "exchange", "overload": "penalise", "penalise.fine": 2, "penalise.credit": 0.5}
 }
+# The screen is quick, but every exchange in it counts as an evaluation.
+_DRAWN: dict[str, Any] = {"neighbourhood": _WITHIN_CAPACITY, "search.samples": 300}
+_UNSCREENED: dict[str, dict[str, Any]] = {
+    "auto": {"search": "ga"},
+    "tabu": _DRAWN,
+    "sa": {"neighbourhood": _WITHIN_CAPACITY},
+    "ils": _DRAWN | {"perturbation": _WITHIN_CAPACITY},
+}
 
 
 def default(instance: KnapsackInstance, budget: Budget) -> Iterator[Preset]:
     model = instance.model
+    screen = max(1, len(model.core)) ** 2 / 4
     # Enough for the whole walk and no more, since a large memory takes time to lay out.
-    visits = budget.max_iterations or budget.evaluations(10e6 if model.binding > 1 else 2e6) / _SHORTLISTED
-    memory = {"solutions.length": int(min(max(1_000, visits), _MOST_REMEMBERED))}
-    yield Preset("knapsacks", _EVERY_SEARCH | memory)
+    visits = (
+        budget.max_iterations or budget.evaluations(screen * _SCREENS_A_SECOND[model.binding > 1]) / screen
+    )
+    yield Preset(
+        "knapsacks", _EVERY_SEARCH | {"solutions.length": int(min(max(1_000, visits), _MOST_REMEMBERED))}
+    )
     name, by_kind = "one constraint", _FOR_ONE_CONSTRAINT
     if model.binding > 1:
         name, by_kind = "several constraints", _FOR_SEVERAL
@@ -48,6 +60,8 @@ def default(instance: KnapsackInstance, budget: Budget) -> Iterator[Preset]:
         name, by_kind = "heavy items", _FOR_LUMPS
     yield from (Preset(name, values, kind) for kind, values in by_kind.items())
     yield from (Preset(name, {"search": search}, "auto") for search in reversed(_recommendations(model)))
+    if budget.max_evaluations and budget.max_evaluations < _FEWEST_SCREENS * screen:
+        yield from (Preset("few evaluations", values, kind) for kind, values in _UNSCREENED.items())
 
 
 def textbook(instance: KnapsackInstance, budget: Budget) -> Iterator[Preset]:

@@ -67,6 +67,10 @@ class Annealing:
 
     def build(self, scene: Scene) -> "_Walk":
         thermostat = self._thermostat(scene) if scene.has("cooling") else NoTemperature()
+        annealing = "simulated annealing (Kirkpatrick et al. 1983)" + ", with reheating" * bool(
+            self.reheat_after
+        )
+        scene.method = annealing if scene.has("cooling") else "local search by random moves"
         return _Walk(scene.run, scene.part("neighbourhood"), scene.part("acceptance"), thermostat)
 
     def _thermostat(self, scene: Scene) -> Thermostat:

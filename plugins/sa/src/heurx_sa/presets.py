@@ -25,8 +25,10 @@ def _temperatures(encoding: Any) -> dict[str, float]:
             # Of the moves of an item, only a few are ever good, however many there are.
             acceptance = min(0.3, max(0.01, 2.5 / max(1, encoding.size)))
             cooling_range = max(15.0, encoding.size / 5)
-        case "bits" | "integers":
-            acceptance = max(0.01, 0.4 / getattr(encoding, "count", 2))
+        case "bits":
+            acceptance, cooling_range = 0.06, max(18.0, encoding.size / 10)
+        case "integers":
+            acceptance = max(0.01, 0.4 / encoding.count)
             cooling_range = max(30.0, encoding.size / 5)
         case "reals":
             # Most steps have shrunk to fit one basin, so the first temperature must allow the few leaps.

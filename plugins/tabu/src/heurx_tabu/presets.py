@@ -1,12 +1,12 @@
 """Tabu search on each encoding's own moves, when nothing else is known of a problem."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
 from heurx import Budget, Instance, Preset
 
 _RECOMMENDED = Preset("tabu search", {"search": "tabu"}, "auto", priority=-2)
+_FEWEST_FULL_SCANS = 15
 
 
 def default(instance: Instance, budget: Budget) -> Iterator[Preset]:
@@ -21,27 +21,31 @@ def textbook(instance: Instance, budget: Budget) -> Iterator[Preset]:
     yield Preset("textbook", {"search.extras": False}, "tabu")
 
 
-def _tuning(encoding: Any, budget: Budget) -> dict[str, float]:
-    size, evaluations = encoding.size, budget.evaluations()
+def _tuning(encoding: Any, budget: Budget) -> dict[str, Any]:
+    """A scan ends at the first move that is no worse, so only one at a local optimum takes all its samples.
 
-    def samples(most: float) -> int:
-        """A full scan would leave tabu search few iterations."""
-        return max(3, round(min(most, math.sqrt(evaluations) / 2)))
-
+    They must then be about as many as there are moves, or the walk leaves an optimum before reaching it.
+    """
+    size = max(1, encoding.size)
     match encoding.name:
         case "permutation" | "lists":
-            return {"search.samples": samples(size**2 / 3)}
-        case "bits" | "integers":
-            moves, two_iterations_each = (
-                size * (getattr(encoding, "count", 2) - 1),
-                evaluations / 2 / max(1, size),
-            )
-            return {
-                "search.samples": samples(min(moves / 3, two_iterations_each)),
-                "attributes.tenure_scale": 0.5,
-            }
-        case "space":
-            return {"search.samples": samples(2 * size), "attributes.tenure_scale": 0.3}
+            moves, patience = size**2, 2 * size
+        case "bits":
+            moves, patience = 12 * size, 30 * size
+        case "integers":
+            moves, patience = 2 * size * (encoding.count - 1), 10 * size
+        case "space" | "ordered-integers":
+            moves, patience = 20 * size, 10 * size
         case "reals":
             return {"search.samples": 6, "attributes.tenure_scale": 0.3}
-    return {}
+        case _:
+            return {}
+    return {
+        "search.first_improvement": True,
+        "search.samples": max(3, round(min(moves, budget.evaluations() / _FEWEST_FULL_SCANS, 10**9))),
+        "search.return_after": patience,
+        "search.diversification": 3,
+        "search.slack": 0.5,
+        "attributes.rule": "all" if encoding.name == "bits" else "any",
+        "attributes.tenure_scale": 0.25 if encoding.name == "bits" else 0.4,
+    }

@@ -1,70 +1,85 @@
-"""Two ways to find the best move: price every one, or only those that the last move touched."""
+"""Which sites a scan visits: every one, or only those that recent moves touched."""
 
 import math
+from typing import Any
 
-from heurx import EVERY_SITE, Array, Move, Neighbourhood, compiled, state
+from heurx import EVERY_SITE, Array, Descent, Move, Neighbourhood, Run, compiled, state
 
-from .referee import Offer, Referee, beats
+from .candidates import Candidate, beats
 from .window import Window
 
 
 @compiled
 class FullScan:
-    referee: Referee
+    """A scan that ends early is followed by one that starts at the next site."""
 
-    def best(self, best: Offer) -> Offer:
-        for site in range(self.referee.neighbourhood.sites()):
-            if not self.referee.run.going():
+    run: Run
+    sites: int
+    site: int = state(0)
+
+    def best(self, walk: Any, best: Candidate) -> Candidate:
+        for _ in range(self.sites):
+            if walk.is_good_enough(best) or not self.run.going():
                 break
-            best = self.referee.best_at(site, best)
+            best = walk.best_at(self.site, best)
+            self.site = self.site + 1 if self.site + 1 < self.sites else 0
         return best
 
-    def note(self, neighbourhood: Neighbourhood, move: Move) -> None:
+    def begin(self) -> None:
         pass
 
-    def restart_at(self, site: int) -> None:
+    def make(self, neighbourhood: Neighbourhood, move: Move, delta: float) -> None:
+        self.run.apply(neighbourhood, move, delta)
+
+    def reopen(self) -> None:
         pass
 
-    def recent_site(self) -> int:
-        return self.referee.run.rng.below(self.referee.neighbourhood.sites())
+    def look_elsewhere(self) -> bool:
+        return False
 
 
 @compiled
 class CachedScan:
     """Remembers the score of each site in the window. A score may be stale, so a winner is priced again."""
 
-    referee: Referee
+    run: Run
+    descent: Descent
     window: Window
     touched: Array
-    touches: int = state(0)
 
-    def best(self, nothing: Offer) -> Offer:
+    def best(self, walk: Any, nothing: Candidate) -> Candidate:
         window, best = self.window, nothing
-        while self.referee.run.going():
+        while not walk.is_good_enough(best) and self.run.going():
             slot = window.most_promising()
             if slot < 0 or (best.expiry == 0 and window.score(slot) >= best.score):
                 break
-            offer = self.referee.best_at(window.sites[slot], nothing)
-            window.set_aside(slot, offer.score if offer.expiry == 0 else math.inf)
-            if beats(offer.expiry, offer.score, best):
-                best = offer
+            found = walk.best_at(window.sites[slot], nothing)
+            window.set_aside(slot, found.score if found.expiry == 0 else math.inf)
+            best = found if beats(found, best) else best
         window.take_back()
         return best
 
-    def note(self, neighbourhood: Neighbourhood, move: Move) -> None:
-        """Be told of a move that is about to be made."""
-        self.touches = neighbourhood.touched(move, self.touched)
-        if self.touches == EVERY_SITE:
+    def begin(self) -> None:
+        """A window sees little of a poor start, so its plain improvements are made first."""
+        if not self.window.holds_all():
+            self.descent.wake_all()
+            while self.run.next_iteration() and self.descent.step():
+                pass
+        self.window.reopen()
+
+    def make(self, neighbourhood: Neighbourhood, move: Move, delta: float) -> None:
+        touches = neighbourhood.touched(move, self.touched)
+        if touches == EVERY_SITE:
             self.window.touch_all()
-        for index in range(self.touches):
+        for index in range(touches):
             if self.touched[index] < len(self.window.slot_of):
                 self.window.touch(self.touched[index])
+        self.run.apply(neighbourhood, move, delta)
 
-    def restart_at(self, site: int) -> None:
+    def reopen(self) -> None:
         self.window.reopen()
-        self.window.touch(site)
-        self.touched[0], self.touches = site, 1
 
-    def recent_site(self) -> int:
-        """One of the sites that the last move touched."""
-        return int(self.touched[self.referee.run.rng.below(max(1, self.touches))])
+    def look_elsewhere(self) -> bool:
+        """Bring a random site into a window that holds no move; False if it holds every site."""
+        self.window.touch(self.run.rng.below(len(self.window.slot_of)))
+        return not self.window.holds_all()

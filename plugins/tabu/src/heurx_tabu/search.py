@@ -1,99 +1,85 @@
-"""The loop of tabu search."""
+"""The loop of tabu search (Glover 1989, 1990)."""
 
 import math
 
-from heurx import Descent, Move, Neighbourhood, Run, Snapshot, compiled, helper, state
+from heurx import Change, Move, Neighbourhood, Run, TabuMemory, compiled, helper, state
 
-from .jumps import Jumps, NoJumps
-from .referee import Referee, cost_of_a_value
+from .candidates import Candidate, beats, no_candidate
+from .frequencies import Frequencies
+from .restarts import NoRestarts, Restarts
 from .scans import CachedScan, FullScan
 
 
 @compiled
 class TabuWalk:
-    """`elite` is where the search goes back to; a solution replaces it by costing at most `bar`."""
-
     run: Run
     neighbourhood: Neighbourhood
-    referee: Referee
     scan: FullScan | CachedScan
-    jumps: Jumps | NoJumps
-    descent: Descent
-    elite: Snapshot
-    descends_first: bool
-    return_after: int
-    diversification: int
-    slack: float
-    elite_objective: float = state(math.inf)
-    bar: float = state(math.inf)
-    last_return: int = state(0)
+    memory: TabuMemory
+    frequencies: Frequencies
+    restarts: Restarts | NoRestarts
+    change: Change
+    aspiration: bool
+    first_improvement: bool
+    aspiration_level: float = state(math.inf)
     forced_moves: int = state(0)
-    returns: int = state(0)
 
     def search(self) -> None:
-        run, nothing = self.run, self.referee.no_offer()
-        self._begin()
+        run, nothing = self.run, no_candidate(self.neighbourhood, self.run.rng)
+        self.scan.begin()
+        self.restarts.begin()
         while run.next_iteration():
-            offer = self.scan.best(nothing)
-            if offer.delta < math.inf:
-                self.forced_moves += offer.expiry > 0
-                self._make(offer.move, offer.delta)
-            elif not self.return_after and not self.descends_first:
+            best = self.scan.best(self, nothing)
+            if self.restarts.is_due(best.delta):
+                self.aspiration_level = math.inf
+                self.memory.clear()
+                self.scan.reopen()
+                self.restarts.return_and_kick(self)
+            elif best.delta < math.inf:
+                self.forced_moves += best.expiry > 0
+                self.make(self.neighbourhood, best.move, best.delta)
+            elif not self.scan.look_elsewhere():
                 return
-            stalled = run.iterations - max(run.best_iteration, self.last_return)
-            if offer.delta == math.inf or stalled >= self.return_after > 0:
-                self._start_elsewhere()
-
-    def _begin(self) -> None:
-        """A window sees little of a poor start, so its plain improvements are made first."""
-        if self.descends_first:
-            self.descent.wake_all()
-            while self.run.next_iteration() and self.descent.step():
-                pass
-        self.elite.save()
-        self.bar = self.elite_objective = self.run.best_objective
-        self.scan.restart_at(self.run.rng.below(self.neighbourhood.sites()))
 
     @helper(inline=False)
-    def _make(self, move: Move, delta: float) -> None:
-        run, solution = self.run, self.run.solution
-        self.referee.record(move)
-        self.scan.note(self.neighbourhood, move)
-        run.apply(self.neighbourhood, move, delta)
-        if (
-            self.return_after
-            and solution.objective() <= self.bar
-            and solution.violation <= run.best_violation
-        ):
-            self.elite.save()
-            self.bar = self.elite_objective = solution.objective()
-
-    def _start_elsewhere(self) -> None:
-        run = self.run
-        self.last_return = run.iterations
-        if self.return_after:
-            self.returns += 1
-            run.restore(self.elite)
-            self.referee.memory.clear()
-        self.scan.restart_at(run.rng.below(self.neighbourhood.sites()))
-        self.bar = run.best_objective
-        if not self.jumps.jump():
-            self._diversify()
-        self.bar = self.elite_objective + self._slack()
-
-    def _slack(self) -> float:
-        """Even without slack a tie counts, so that the search drifts across a plateau."""
-        run = self.run
-        mean = self.slack * cost_of_a_value(run) * (1.0 - run.progress()) ** 3
-        return run.solution.tolerance() - mean * math.log(1.0 - run.rng.unit())
-
-    def _diversify(self) -> None:
-        """A chain of random moves, each at a site that the one before touched."""
+    def best_at(self, site: int, best: Candidate) -> Candidate:
+        """Scan the moves of a site for one that beats `best`."""
         run, neighbourhood = self.run, self.neighbourhood
-        for _ in range(run.rng.below(2 * self.diversification) + 1 if self.diversification else 0):
-            site = self.scan.recent_site()
-            if neighbourhood.moves_at(site):
-                move = neighbourhood.move_at(site, run.rng.below(neighbourhood.moves_at(site)))
-                delta = run.price(neighbourhood, move)
-                if delta < math.inf:
-                    self._make(move, delta)
+        for index in range(neighbourhood.moves_at(site)):
+            move = neighbourhood.move_at(site, index)
+            delta = run.price(neighbourhood, move)
+            # A score is never below its delta, so most moves need no look at the memories.
+            if delta < (math.inf if best.expiry else best.score):
+                candidate = self._judged(move, delta)
+                best = candidate if beats(candidate, best) else best
+                if self.is_good_enough(best):
+                    break
+        return best
+
+    def is_good_enough(self, best: Candidate) -> bool:
+        return self.first_improvement and best.expiry == 0 and not self.run.improves(-best.delta)
+
+    def _judged(self, move: Move, delta: float) -> Candidate:
+        """The tabu test, which a move to a new best solution is spared."""
+        run, change = self.run, self.change
+        if self.aspiration and run.improves(run.solution.cost + delta - self._lowest()):
+            return Candidate(0, delta, delta, move)
+        change.read(self.neighbourhood, move)
+        expiry = self.memory.expiry(change)
+        if expiry >= run.iterations:
+            return Candidate(expiry, delta, delta, move)
+        penalty = 0.0 if run.improves(delta) else self.frequencies.penalty(change)
+        return Candidate(0, delta + penalty, delta, move)
+
+    @helper(inline=False)
+    def make(self, neighbourhood: Neighbourhood, move: Move, delta: float) -> None:
+        """Make a move, and make it tabu to undo."""
+        run, self.aspiration_level = self.run, self._lowest()
+        self.change.read(neighbourhood, move)
+        self.memory.record(self.change, run.iterations, run.rng)
+        self.frequencies.record(self.change, delta)
+        self.scan.make(neighbourhood, move, delta)
+
+    def _lowest(self) -> float:
+        """The lowest cost of this walk, which began at the last return."""
+        return min(self.aspiration_level, self.run.solution.cost)

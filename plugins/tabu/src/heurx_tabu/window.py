@@ -63,12 +63,16 @@ class Window:
 
     def reopen(self) -> None:
         """Forget every score, since the solution has been replaced."""
+        if self.holds_all():
+            self.touch_all()
+            return
+        # Slots fill from the first on, so this costs only what was used.
         for slot in range(len(self.sites)):
-            if self.holds_all():
-                self._set(slot, _UNPRICED)
-            else:
-                self._vacate(slot)
-                self._set(slot, math.inf)
+            if self.sites[slot] == _EMPTY:
+                break
+            self._vacate(slot)
+            self._set(slot, math.inf)
+        self.oldest = 0
 
     def _vacate(self, slot: int) -> None:
         if self.sites[slot] != _EMPTY:

@@ -10,7 +10,7 @@ from .cities import Cities
 if TYPE_CHECKING:
     from .problem import TspInstance
 
-_MOVES_A_SECOND, _EVALUATIONS_A_SECOND = 2.5e7, 2e6
+_EVALUATIONS_A_SECOND, _SECONDS_FOR_CHAINS = 2.5e7, 4
 # Seconds for each city, on a nominal core.
 _CANDIDATES_AND_GREEDY_TOUR = 3.5e-6
 _FIRST_DESCENT = 2.5e-5
@@ -52,8 +52,9 @@ def textbook(instance: "TspInstance", budget: Budget) -> Iterator[Preset]:
 def _annealing(cities: Cities, budget: Budget) -> dict[str, Any]:
     """Clusters stay in the greedy tour's order unless the heat reaches the scale of the gaps between them."""
     heat = _affordable(cities, budget, 20_000)
+    moves = "two-opt,or-opt,or-three-opt" if cities.symmetric else "or-opt,or-three-opt"
     return {
-        "neighbourhood": "two-opt,or-opt,or-three-opt" if cities.symmetric else "or-opt,or-three-opt",
+        "neighbourhood": "or-three-opt:0.9,lin-kernighan:0.1" if _chains_pay(budget) else moves,
         "search.initial_scale": 0.14 * heat**0.6,
         "search.final_acceptance": 0.002 * heat**0.3,
     }
@@ -61,19 +62,36 @@ def _annealing(cities: Cities, budget: Budget) -> dict[str, Any]:
 
 def _tabu(cities: Cities, budget: Budget) -> dict[str, Any]:
     """2-opt alone makes five times the iterations of its mix with Or-opt, and that is worth more."""
-    return {
+    short_walks = {
+        "search.frequency_penalty": 0,
+        "search.slack": 0.3,
+        # The search sees a window, not the map, so 3 to 9 iterations do at any size.
+        "tabu-memory.tenure_scale": min(1, 3 / len(cities) ** 0.5),
+    }
+    if _chains_pay(budget):
+        return short_walks | {
+            "neighbourhood": "lin-kernighan",
+            "diversifier": "double-bridge",
+            "search.return_after": 3,
+            "search.window": 700,
+            "search.jump_share": 1,
+            "search.jump_length": 1,
+        }
+    return short_walks | {
         "neighbourhood": "two-opt" if cities.symmetric else "or-three-opt",
         # Moves between near cities seldom change the order of clusters.
         "diversifier": "long-edges" if cities.symmetric else "none",
         "or-three-opt.candidates": 5,
-        "search.window": 40,
-        "search.return_after": 40,
+        "search.window": 60,
+        "search.return_after": 10,
+        "search.jump_share": 0.35,
         "search.diversification": 15,
-        "search.frequency_penalty": 0.001,
-        "search.slack": 10 * _affordable(cities, budget, 30_000) ** 2,
-        # The search sees a window, not the map, so 5 to 15 iterations do at any size.
-        "tabu-memory.tenure_scale": min(1, 5 / len(cities) ** 0.5),
     }
+
+
+def _chains_pay(budget: Budget) -> bool:
+    """Lin-Kernighan chains give shorter tours, but a short run would wait longer for them to compile."""
+    return budget.evaluations(_EVALUATIONS_A_SECOND) >= _SECONDS_FOR_CHAINS * _EVALUATIONS_A_SECOND
 
 
 def _edge_assembly(cities: Cities) -> dict[str, Any]:
@@ -102,7 +120,7 @@ def _recommendations(cities: Cities, budget: Budget) -> list[str]:
 
 def _affordable(cities: Cities, budget: Budget, evaluations_per_city: float) -> float:
     """The share, at most 1, of this effort that the budget allows: disorder takes time to repair."""
-    return min(1.0, budget.evaluations(_MOVES_A_SECOND) / (evaluations_per_city * len(cities)))
+    return min(1.0, budget.evaluations(_EVALUATIONS_A_SECOND) / (evaluations_per_city * len(cities)))
 
 
 def has_no_time_for_candidates(cities: Cities, budget: Budget) -> bool:

@@ -1,7 +1,7 @@
 """Moves on bits. An attribute is a bit with a value: twice its index, plus the value."""
 
 from heurx.compiler import Array, compiled, in_python
-from heurx.encodings.moves.edits import Edits
+from heurx.encodings.moves.edits import Edits, listed_range
 from heurx.protocols.neighbourhood import Move
 from heurx.protocols.rng import Rng
 
@@ -48,6 +48,30 @@ class Flips(Edits):
         for index in range(len(move)):
             out[index] = 2 * move[index] + (int(self.values[move[index]]) ^ change)
         return 1 + int(move[-1] != move[0])
+
+
+@compiled
+class RunFlips(Flips):
+    """`(first, last)`: these bits, and all between them, change. The attributes are those of the two ends."""
+
+    longest: int
+
+    def moves_at(self, site: int) -> int:
+        return min(self.longest, len(self.values) - site) - 1
+
+    def move_at(self, site: int, index: int) -> Move:
+        return site, site + 1 + index
+
+    def random_move(self, rng: Rng) -> Move:
+        first = rng.below(len(self.values))
+        return first, min(first + 1 + rng.below(self.longest - 1), len(self.values) - 1)
+
+    def make(self, move: Move) -> None:
+        for bit in range(move[0], move[1] + 1):
+            self.values[bit] ^= 1
+
+    def cells(self, move: Move, out: Array) -> int:
+        return listed_range(move[0], move[1], out)
 
 
 @compiled

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from heurx.compiler import Array, compiled, copy_into, helper, in_python, state
+from heurx.encodings.moves.covariance import Covariance
 from heurx.encodings.moves.edits import Edits
-from heurx.encodings.moves.shape import Shape
 from heurx.encodings.moves.steps import LARGEST, any_scale
 from heurx.protocols.rng import Rng
 
@@ -28,7 +28,7 @@ class Directions(Edits):
     low: Array
     high: Array
     widths: Array
-    shape: Shape
+    covariance: Covariance
     noise: Array
     offset: Array
     replaced: Array
@@ -58,13 +58,13 @@ class Directions(Edits):
         success = delta < 0 or (delta == 0 and self.length < 1)
         change = (int(success) - _SUCCESS_RATE) / (1 - _SUCCESS_RATE) / (1 + math.sqrt(len(self.values)))
         if delta > _WALL:
-            self.shape.note_wall(self.noise)
+            self.covariance.note_wall(self.noise)
             change *= _BLAME_FOR_A_WALL
         self.length = min(max(self.length * math.exp(change), _SMALLEST), LARGEST)
 
     def apply(self, move: Direction) -> None:
         self.make(move)
-        self.shape.follow(self.noise)
+        self.covariance.follow(self.noise)
         self.drawn = -1
 
     def added(self, move: Direction, out: Array) -> int:
@@ -86,7 +86,7 @@ class Directions(Edits):
         self.drawn, self.source.state = seed, np.uint64(seed)
         for index in range(len(self.noise)):
             self.noise[index] = self.source.between(-_UNIT_VARIANCE, _UNIT_VARIANCE)
-        self.shape.transform(self.noise, self.offset)
+        self.covariance.transform(self.noise, self.offset)
 
     @helper(inline=False)
     def _main_sense(self, seed: int) -> int:

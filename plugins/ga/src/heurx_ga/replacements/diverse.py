@@ -1,13 +1,9 @@
 """Replacement that keeps a population diverse."""
 
-from heurx import Rng, Scene, compiled, component, in_python, option
-from heurx_ga.breeder import Breeder
-from heurx_ga.founders import Founders
+from heurx import Rng, Scene, compiled, component, option
+from heurx_ga.evolution import Generation
 from heurx_ga.population import Population, differences
-from heurx_ga.protocols import Generations, Replacement
-from heurx_ga.transfers.assembly import new_assembly
-from heurx_ga.transfers.pace import Pace
-from heurx_ga.transfers.rounds import new_rounds
+from heurx_ga.protocols import Replacement
 
 
 @component
@@ -32,31 +28,23 @@ class Diverse:
     )
 
     def build(self, scene: Scene) -> Replacement:
-        return _Crowding(self.weight, self.span)
+        return Crowding(None, self.weight, self.span)  # type: ignore[arg-type]
 
 
 @compiled
-class _Crowding:
+class Crowding(Generation):
     weight: float
     span: int
 
-    def renew(self, population: Population, breeder: Breeder, rng: Rng) -> None:
-        child = population.size
-        for first in range(population.size):
-            second = (first + 1 + rng.below(population.size - 1)) % population.size
-            if not breeder.breed(population, first, second, child):
-                break
-            row = population.row(child)
-            like_first = differences(row, population.row(first)) <= differences(row, population.row(second))
-            rival = first if like_first else second
-            if population.cost(child) <= population.cost(rival):
-                population.exchange(rival, child)
-        population.sort()
+    def select(self, population: Population, birth: int, rng: Rng) -> tuple[int, int]:
+        return birth, (birth + 1 + rng.below(population.size - 1)) % population.size
 
-    @in_python
-    def by_transfers(
-        self, scene: Scene, founders: Founders, probability: float, restart: bool
-    ) -> Generations:
-        assembly = new_assembly(scene, founders.population, probability)
-        pace = Pace(founders.schedule, self.weight, self.span)
-        return new_rounds(scene, assembly, pace, founders.fewest * scene.team.size, restart)
+    def replace(self, population: Population, first: int, second: int, child: int) -> None:
+        row = population.row(child)
+        like_first = differences(row, population.row(first)) <= differences(row, population.row(second))
+        rival = first if like_first else second
+        if population.cost(child) <= population.cost(rival):
+            population.exchange(rival, child)
+
+    def finish(self, population: Population) -> None:
+        population.sort()

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from heurx import Rng, Scene, compiled, component, option
-from heurx_ga.breeder import Breeder
+from heurx import Scene, compiled, component, option
+from heurx_ga.evolution import Generation
 from heurx_ga.population import Population
-from heurx_ga.protocols import Replacement, Selection
+from heurx_ga.protocols import Replacement
 
 
 @component
@@ -22,17 +22,13 @@ class Generational:
 
 
 @compiled
-class _Generational:
-    selection: Selection
+class _Generational(Generation):
     elite: int
 
-    def renew(self, population: Population, breeder: Breeder, rng: Rng) -> None:
-        size = population.size
-        elite = min(self.elite, size - 1)
-        for rank in range(elite, size):
-            first, second = self.selection.choose(population, rng), self.selection.choose(population, rng)
-            if not breeder.breed(population, first, second, size + rank):
-                return
-        for rank in range(elite, size):
-            population.exchange(rank, size + rank)
+    def births(self, population: Population) -> int:
+        return max(1, population.size - self.elite)
+
+    def finish(self, population: Population) -> None:
+        for birth in range(self.births(population)):
+            population.exchange(population.size - 1 - birth, population.size + birth)
         population.sort()

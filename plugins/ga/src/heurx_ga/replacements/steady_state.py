@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from heurx import Rng, Scene, compiled, component, option
-from heurx_ga.breeder import Breeder
+from heurx import Scene, compiled, component, option
+from heurx_ga.evolution import Generation
 from heurx_ga.population import Population
-from heurx_ga.protocols import Replacement, Selection
+from heurx_ga.protocols import Replacement
 
 
 @component
@@ -22,16 +22,9 @@ class SteadyState:
 
 
 @compiled
-class _SteadyState:
-    selection: Selection
+class _SteadyState(Generation):
     distinct: bool
 
-    def renew(self, population: Population, breeder: Breeder, rng: Rng) -> None:
-        child, worst = population.size, population.size - 1
-        for _ in range(population.size):
-            first, second = self.selection.choose(population, rng), self.selection.choose(population, rng)
-            if not breeder.breed(population, first, second, child):
-                return
-            good_enough = population.cost(child) <= population.cost(worst)
-            if good_enough and not (self.distinct and population.is_member(child)):
-                population.replace(worst)
+    def replace(self, population: Population, first: int, second: int, child: int) -> None:
+        if population.cost(child) <= population.cost(population.size - 1):
+            population.replace_worst(child, self.distinct)

@@ -39,8 +39,7 @@ class Pace:
         taken = self.effort - before
         return 1.0 if taken <= affordable else max(_LEAST_KEPT, affordable / taken)
 
-    def note_best(self, best: float) -> None:
+    def has_converged(self, best: float) -> bool:
+        """Asked once in a generation."""
         self.best, self.stalled = best, 0 if best < self.best else self.stalled + 1
-
-    def is_over(self) -> bool:
         return self.generations >= self.span and self.stalled >= _PATIENCE

@@ -9,8 +9,8 @@ from heurx import InputError, Rng, Run, Scene, compiled, component, helper, opti
 
 from ..solution.sides import IN
 from .base import Pair, PairMoves
-from .screens import screen_for
-from .sieve import Sieve, sieve_for
+from .estimates import estimates_for
+from .move_filter import MoveFilter, filter_for
 
 MAX_CORE = 5_000
 
@@ -19,10 +19,13 @@ MAX_CORE = 5_000
 class Shortlist:
     """The few dozen most promising moves of `exchange`, found by a vectorised screen of them all.
 
-    If one of them gives a packing that fits and is the best so far, it alone is offered.
+    If one of them gives a packing that fits and is the best so far, it alone is offered. Every exchange
+    that is screened counts as an evaluation.
     """
 
     roles: ClassVar[Mapping[str, str]] = {"overload": "penalise"}
+
+    method = "a candidate list of screened exchanges"
 
     drops: int = option(
         20, "How many items to drop the list holds.", minimum=1, maximum=MAX_CORE, tune=(5, 60)
@@ -37,14 +40,14 @@ class Shortlist:
             )
         slots = np.append(model.core, model.nothing).astype(np.int64)
         return _Shortlist(
-            packing, scene.run, sieve_for(screen_for(model, packing.guide, slots), slots, self.drops)
+            packing, scene.run, filter_for(estimates_for(model, packing.guide, slots), slots, self.drops)
         )
 
 
 @compiled
 class _Shortlist(PairMoves):
     run: Run
-    sieve: Sieve
+    move_filter: MoveFilter
     listed_at: int = state(-1)
     offered: int = state(0)
     turn: int = state(0)
@@ -52,7 +55,7 @@ class _Shortlist(PairMoves):
     def random_move(self, rng: Rng) -> Pair:
         """A new best that was turned down is not insisted on, or the search could never move again."""
         move = self.move_at(0, rng.below(self.moves_at(0)))
-        self.offered = self.sieve.count
+        self.offered = self.move_filter.count
         return move
 
     def sites(self) -> int:
@@ -65,18 +68,18 @@ class _Shortlist(PairMoves):
 
     def move_at(self, site: int, index: int) -> Pair:
         self.moves_at(site)
-        return self.sieve.pairs[index, 0], self.sieve.pairs[index, 1]
+        return self.move_filter.pairs[index, 0], self.move_filter.pairs[index, 1]
 
     @helper(inline=False)
     def _list(self) -> None:
-        packing, sieve, movable = self.packing, self.sieve, self.packing.movable
+        packing, move_filter, movable = self.packing, self.move_filter, self.packing.movable
         self.listed_at = packing.changes
         needed = (-self.run.best_objective if self.run.best_violation == 0 else 0.0) - packing.profit
-        sieve.sift(packing.values, packing.room, needed)
-        if movable.size() >= len(sieve.slots):
+        self.run.spend(move_filter.select(packing.values, packing.room, needed))
+        if movable.size() >= len(move_filter.slots):
             self._list_stray()
-        if sieve.count == 0:
-            sieve.note(packing.nothing, packing.nothing)
+        if move_filter.count == 0:
+            move_filter.note(packing.nothing, packing.nothing)
         self._single_out_record(needed)
 
     @helper(inline=False)
@@ -85,10 +88,10 @@ class _Shortlist(PairMoves):
         packing, movable = self.packing, self.packing.movable
         stray = self._next_stray()
         side = packing.values[stray]
-        self.sieve.note(*self.flip_of(stray))
-        for place in range(min(movable.count(1 - side), len(self.sieve.slots) - 1)):
+        self.move_filter.note(*self.flip_of(stray))
+        for place in range(min(movable.count(1 - side), len(self.move_filter.slots) - 1)):
             partner = movable.item(1 - side, place)
-            self.sieve.note(stray if side == IN else partner, partner if side == IN else stray)
+            self.move_filter.note(stray if side == IN else partner, partner if side == IN else stray)
 
     def _next_stray(self) -> int:
         movable = self.packing.movable
@@ -99,8 +102,8 @@ class _Shortlist(PairMoves):
                 return item
 
     def _single_out_record(self, needed: float) -> None:
-        packing, pairs, self.offered = self.packing, self.sieve.pairs, self.sieve.count
-        for index in range(self.sieve.count):
+        packing, pairs, self.offered = self.packing, self.move_filter.pairs, self.move_filter.count
+        for index in range(self.move_filter.count):
             drop, add = pairs[index, 0], pairs[index, 1]
             gain = packing.profits[add] - packing.profits[drop]
             if packing.fits_after(drop, add) and gain > needed:

@@ -10,6 +10,8 @@ class GreatDeluge:
     By default the level closes in on the best cost as the budget is spent. It needs no temperature.
     """
 
+    method = "the great deluge (Dueck 1993)"
+
     rain: float | None = option(None, "How far the level falls at each decision.", above=0)
     pace: float = option(
         8.0, "Without rain: how quickly the level nears the best cost.", above=0, tune=(1, 30), log=True

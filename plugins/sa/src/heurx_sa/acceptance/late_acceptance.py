@@ -15,6 +15,8 @@ class LateAcceptance:
     It needs no temperature (Burke and Bykov 2017).
     """
 
+    method = "late acceptance (Burke and Bykov 2017)"
+
     length: int | None = option(
         None,
         "Costs remembered; by default, from the budget.",

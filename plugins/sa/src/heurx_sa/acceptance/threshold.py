@@ -8,6 +8,8 @@ from heurx import Rng, Scene, compiled, component
 class Threshold:
     """Accepts a neighbour that is dearer by at most the temperature (Dueck and Scheuer 1990)."""
 
+    method = "threshold accepting (Dueck and Scheuer 1990)"
+
     roles: ClassVar[Mapping[str, str]] = {"cooling": "geometric"}
 
     def build(self, scene: Scene) -> "_Threshold":

@@ -29,6 +29,9 @@ class OnCandidates:
     def lists(self, instance: "TspInstance", incoming: bool = False) -> Array:
         return instance.candidates(self.candidates, incoming, self.nearness)
 
+    def named(self, moves: str) -> str:
+        return moves if self.nearness == "all" else f"{moves} on candidate lists"
+
     def refusal(self, instance: "TspInstance") -> str | None:
         cities = instance.cities
         if len(cities) * min(self.candidates, len(cities)) > _MOST_CANDIDATES_IN_ALL:

@@ -9,6 +9,7 @@ from heurx import (
     Change,
     IncrementalCrossover,
     Rng,
+    Run,
     Scene,
     compiled,
     component,
@@ -30,11 +31,13 @@ from .trial import Trial
 
 @component
 class EdgeAssembly(OnCandidates):
-    """The edges that only one parent has fall into cycles that alternate between the two.
+    """The edges that only one parent has fall into AB-cycles, which alternate between the two.
 
     A transfer swaps the first parent's edges in one cycle for the second's, and joins any subtours that
-    result. Used as an ordinary crossover, it makes one transfer at random.
+    result. Used as an ordinary crossover, it makes one transfer at random (Nagata and Kobayashi 2013).
     """
+
+    method = "edge assembly crossover (Nagata and Kobayashi 2013)"
 
     longest: int = option(
         100, "The most edges that one cycle brings over.", minimum=2, maximum=10**4, tune=(30, 300), log=True
@@ -53,11 +56,12 @@ class EdgeAssembly(OnCandidates):
         patcher = Patcher(child, subtours, metric, candidates, lengths)
         scratch = np.zeros(2 * size, np.uint32), np.zeros(size, np.int64)
         trial = Trial(child, cycles, subtours, patcher, metric, self.block_share, self.block_size, *scratch)
-        return _Assembler(child, cycles, trial, Edges(child), metric, np.zeros(size, np.uint32))
+        return _Assembler(scene.run, child, cycles, trial, Edges(child), metric, np.zeros(size, np.uint32))
 
 
 @compiled
 class _Assembler:
+    run: Run
     child: Child
     cycles: Cycles
     trial: Trial
@@ -67,7 +71,7 @@ class _Assembler:
 
     def cross(self, first: Array, second: Array, child: Array, rng: Rng) -> None:
         transfers = self.pair(first, second, rng)
-        if transfers > 0 and self.trial.make(rng.below(transfers), math.inf, rng) < math.inf:
+        if transfers > 0 and self._priced(rng.below(transfers), math.inf, rng) < math.inf:
             self.apply()
         self.store(child)
 
@@ -98,11 +102,17 @@ class _Assembler:
         return added - dropped, dropped / edges
 
     def delta(self, transfer: int, limit: float, change: Change, rng: Rng) -> float:
-        delta = self.trial.make(transfer, limit, rng)
+        delta = self._priced(transfer, limit, rng)
         if delta > limit or delta == math.inf:
             return math.inf
         self.edges.list_trial(change)
         return delta
+
+    def _priced(self, transfer: int, limit: float, rng: Rng) -> float:
+        """Each patch that is tried on the way to the exact delta is an evaluation."""
+        self.trial.patcher.priced = 0
+        delta = self.trial.make(transfer, limit, rng)
+        return delta if self.run.spend(self.trial.patcher.priced) else math.inf
 
     def apply(self) -> None:
         self.child.keep_trial()

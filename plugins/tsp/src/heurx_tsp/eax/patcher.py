@@ -26,6 +26,7 @@ class Patcher:
     cost: float = state(0.0)
     inner: int = state(NO_PORT)
     outer: int = state(NO_PORT)
+    priced: int = state(0)
 
     @helper(unchecked=True, inline=False)
     def patch(self, limit: float) -> float:
@@ -76,5 +77,6 @@ class Patcher:
                 self._consider(port, outer, shared + metric.distance(beyond, behind) - to_behind)
 
     def _consider(self, inner: int, outer: int, cost: float) -> None:
+        self.priced += 1
         if cost <= self.cost:
             self.cost, self.inner, self.outer = cost, inner, outer

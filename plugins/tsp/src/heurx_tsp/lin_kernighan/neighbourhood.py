@@ -1,14 +1,15 @@
 """Chains as the moves of an ordinary neighbourhood."""
 
+import math
 from typing import TypeAlias
 
 import numpy as np
 
-from heurx import Array, Rng, Scene, compiled, component, helper, in_python, option, state
+from heurx import Array, Rng, Run, Scene, compiled, component, helper, in_python, option, state
 
 from ..candidates.options import OnCandidates
-from ..moves.aftermath import Aftermath, aftermath
 from ..moves.base import TourMoves, direction_of
+from ..moves.changed_edges import ChangedEdges, changed_edges
 from ..tours.metrics import BACKWARD, Metric
 from .chain import Chain, new_chain
 from .path import new_path
@@ -24,8 +25,11 @@ class LinKernighan(OnCandidates):
     """Breaks an edge and chains small exchanges, for as long as more has been removed than added.
 
     A move is the chain up to its first improvement or, failing that, up to its least bad closing. Steps
-    include Or-moves, and on asymmetric instances only moves that reverse nothing.
+    include Or-moves, and on asymmetric instances only moves that reverse nothing (Lin and Kernighan 1973).
+    Each exchange that a chain tries is an evaluation.
     """
+
+    method = "Lin-Kernighan chains (Lin and Kernighan 1973)"
 
     step: int = option(
         3, "Edges that one step exchanges.", minimum=2, maximum=MOST_EXCHANGES + 1, tune=(2, 5)
@@ -42,7 +46,7 @@ class LinKernighan(OnCandidates):
         exchanges = self.step - 1 if tour.symmetric else 2 * (self.step // 2)
         path = new_path(tour, self.depth + exchanges)
         step = new_step(path, metric, candidates, lengths, tour.symmetric, exchanges)
-        return _Chains(tour, new_chain(step, self.depth), aftermath(scene))
+        return _Chains(tour, scene.run, new_chain(step, self.depth), changed_edges(scene))
 
 
 @helper
@@ -63,8 +67,9 @@ def _measure(metric: Metric, candidates: Array, lengths: Array) -> None:
 
 @compiled
 class _Chains(TourMoves):
+    run: Run
     chain: Chain
-    aftermath: Aftermath
+    changed_edges: ChangedEdges
     searched_city: int = state(-1)
     searched_direction: int = state(0)
     searched_at: int = state(0)
@@ -79,18 +84,25 @@ class _Chains(TourMoves):
         return rng.below(self.sites()), direction_of(rng.below(2)) if self.tour.symmetric else BACKWARD
 
     def delta(self, move: Opening) -> float:
+        before = self.chain.step.priced
+        delta = self._search(move)
+        # The run has counted one candidate already.
+        others = self.chain.step.priced - before - 1
+        return delta if others <= 0 or self.run.spend(others) else math.inf
+
+    def _search(self, move: Opening) -> float:
         self.searched_city, self.searched_direction = move
         self.searched_at = self.tour.reversals
         return self.chain.search(move[0], move[1])
 
     def apply(self, move: Opening) -> None:
-        chain, following_kick = self._found(move), self.aftermath.is_current()
+        chain, following_kick = self._found(move), self.changed_edges.is_current()
         if following_kick:
             for index in range(chain.city_count):
-                self.aftermath.note(chain.cities[index])
+                self.changed_edges.note(chain.cities[index])
         chain.make()
         if following_kick:
-            self.aftermath.keep_up(False)
+            self.changed_edges.keep_up(False)
 
     def touched(self, move: Opening, out: Array) -> int:
         chain = self._found(move)
@@ -119,10 +131,10 @@ class _Chains(TourMoves):
         """Chains add arcs that leave the free end, so with directions they break only the arc behind."""
         if bit == 0 and not self.tour.symmetric:
             return False
-        return not self.aftermath.is_old(city, self.tour.beside(city, direction_of(bit)))
+        return not self.changed_edges.is_old(city, self.tour.beside(city, direction_of(bit)))
 
     def _found(self, move: Opening) -> Chain:
         same = self.searched_city == move[0] and self.searched_direction == move[1]
         if not (same and self.searched_at == self.tour.reversals):
-            self.delta(move)
+            self._search(move)
         return self.chain

@@ -52,15 +52,17 @@ class Step:
     best: Array
     best_exchanges: int = state(0)
     best_pattern: int = state(0)
+    priced: int = state(0)
+    """The tours priced so far: each exchange that is tried is closed into one."""
 
     @helper(unchecked=True, inline=False)
     def search(self, fixed: int, free: int, gain: float, removed: int) -> float:
         """The gain before closing: of the first exchanges that shorten the tour, or else of the best."""
         self.trial[0], self.best_exchanges = free, 0
-        best_gain, tolerance = 0.0, self.tour.tolerance()
+        best_gain, tolerance, priced = 0.0, self.tour.tolerance(), self.priced
         top = self._offer(0, 0, free, gain, removed)
         while top > 0:
-            top -= 1
+            top, priced = top - 1, priced + 1
             level, joined, end = self.pending[top, 0], self.pending[top, 1], self.pending[top, 2]
             gain, deepest = self.pending_gains[top], level + 1 == self.exchanges
             shortens = gain - self.metric.distance(end, fixed) > tolerance
@@ -75,6 +77,7 @@ class Step:
             if not deepest:
                 self.removed.put(removed + level, self.pending[top, 3])
                 top = self._offer(top, level + 1, end, gain, removed + level + 1)
+        self.priced = priced
         return best_gain
 
     @helper(unchecked=True, inline=True)

@@ -8,8 +8,8 @@ import numpy as np
 from heurx import Array, Rng, Scene, compiled, component, helper, option, state
 
 from ..tours.metrics import FORWARD
-from .aftermath import Aftermath, aftermath
 from .base import TourMoves, listed
+from .changed_edges import ChangedEdges, changed_edges
 
 Cuts: TypeAlias = tuple[int, int, int, int]
 """Four cities in the order of the tour, each to be cut from the next."""
@@ -24,6 +24,8 @@ class DoubleBridge:
     The cuts are near each other, either along the tour or by a random walk over candidate edges.
     """
 
+    method = "double-bridge kicks (Martin, Otto and Felten 1991)"
+
     span: int = option(
         200, "The most cities between cuts along the tour.", minimum=1, tune=(5, 1000), log=True
     )
@@ -33,12 +35,12 @@ class DoubleBridge:
     def build(self, scene: Scene) -> "_Bridges":
         span = max(1, min(self.span, (len(scene.instance.cities) - 1) // 3))
         near = scene.instance.candidates() if self.walk_share else np.zeros((1, 1), np.int32)
-        return _Bridges(scene.solution, aftermath(scene), near, span, self.walk, self.walk_share)
+        return _Bridges(scene.solution, changed_edges(scene), near, span, self.walk, self.walk_share)
 
 
 @compiled
 class _Bridges(TourMoves):
-    aftermath: Aftermath
+    changed_edges: ChangedEdges
     near: Array
     span: int
     walk: int
@@ -69,16 +71,16 @@ class _Bridges(TourMoves):
     @helper(inline=False)
     def apply(self, move: Cuts) -> None:
         (a, b, c, d), tour = move, self.tour
-        self.aftermath.begin()
+        self.changed_edges.begin()
         for city in move:
-            self.aftermath.note(city)
-            self.aftermath.note(tour.next(city))
+            self.changed_edges.note(city)
+            self.changed_edges.note(tour.next(city))
         after_a, after_b, after_c = tour.next(a), tour.next(b), tour.next(c)
         tour.reverse(after_a, d)
         tour.reverse(d, after_c)
         tour.reverse(c, after_b)
         tour.reverse(b, after_a)
-        self.aftermath.keep_up(True)
+        self.changed_edges.keep_up(True)
 
     def touched(self, move: Cuts, out: Array) -> int:
         (a, b, c, d), tour = move, self.tour

@@ -17,6 +17,8 @@ _CITIES_PER_SAMPLE, _LARGEST_SAMPLE = 15, 200
 class LongEdges:
     """Reconnects two of the tour's longest edges, however far apart they are: a kick."""
 
+    method = "kicks that reconnect long edges"
+
     sample: int | None = option(
         None,
         "Each edge is the longest of this many random ones; by default, one for every 15 cities, up to 200.",

@@ -32,6 +32,10 @@ class Shift(NamedTuple):
 class OrOpt(OnCandidates):
     """Moves a short path to beside one of its end's candidates, turned round if distances are symmetric."""
 
+    @property
+    def method(self) -> str:
+        return self.named("Or-opt")
+
     longest: int = option(3, "The most cities in the path.", minimum=1, maximum=50, tune=(1, 6))
 
     def build(self, scene: Scene) -> "Shifts":

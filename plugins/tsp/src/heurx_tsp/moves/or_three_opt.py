@@ -15,6 +15,10 @@ _MOST_PAIRED = 32
 class OrThreeOpt(OnCandidates):
     """Moves a path of any length, such as a whole cluster: a 3-opt move that adds two candidate edges."""
 
+    @property
+    def method(self) -> str:
+        return self.named("Or-opt of any length")
+
     def build(self, scene: Scene) -> "_LongShifts":
         incoming, outgoing = (self.lists(scene.instance, way) for way in (True, False))
         ranks = range(min(outgoing.shape[1], _MOST_PAIRED))

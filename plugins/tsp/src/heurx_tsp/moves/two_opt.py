@@ -19,6 +19,10 @@ Exchange: TypeAlias = tuple[int, int, int, int]
 class TwoOpt(OnCandidates):
     """Replaces the edges a-b and c-d by a-c and b-d, which reverses the path from b to c."""
 
+    @property
+    def method(self) -> str:
+        return self.named("2-opt")
+
     def refusal(self, instance: "TspInstance") -> str | None:
         return refusal_to_reverse(instance) or super().refusal(instance)
 

@@ -1,6 +1,6 @@
 """Quick scores for every exchange in the core, of which only the lowest are worth pricing.
 
-A slot is a place in the core; the last slot is `nothing`. A screen `prepare`s for a packing, and then
+A slot is a place in the core; the last slot is `nothing`. After `prepare` for a packing,
 `score(drop, add)` ranks pairs of slots, with a huge score where `add` is closed.
 """
 
@@ -18,7 +18,7 @@ _RECORD_BONUS = 1e18
 _PULL = 0.4
 
 
-class Screen(Protocol):
+class Estimates(Protocol):
     drop_scores: Array
     add_scores: Array
 
@@ -27,18 +27,18 @@ class Screen(Protocol):
     def score(self, drop: int, add: int) -> float: ...
 
 
-def screen_for(model: Model, guide: Guide, slots: Array) -> Screen:
+def estimates_for(model: Model, guide: Guide, slots: Array) -> Estimates:
     profits, weights, duals = model.profits[slots], model.weights[slots], model.relaxation.duals
     if model.binding <= 1 and (model.relaxation.room > 3 * model.spreads).sum() >= len(duals) - 1:
         tightest = int(np.argmin(model.relaxation.room / model.spreads))
         scores = np.zeros((2, len(slots)))
-        return _LineScreen(guide, tightest, profits, weights[:, tightest].copy(), *scores)
+        return _LineEstimates(guide, tightest, profits, weights[:, tightest].copy(), *scores)
     spare = model.relaxation.room / model.spreads
     unit = float(model.prices @ model.spreads)
     # A constraint on which the relaxation has room to spare should not pull the packing towards it.
     pulls = _PULL * model.prices * model.spreads / unit / (1 + (spare / 2) ** 2)
     scaled = weights / model.spreads * np.sqrt(pulls)
-    return _SphereScreen(
+    return _SphereEstimates(
         (scaled @ scaled.T * 2).astype(np.float32),
         np.ascontiguousarray(scaled.T, np.float32),
         ((model.usual_credit * weights @ duals - profits) / unit).astype(np.float32),
@@ -49,7 +49,7 @@ def screen_for(model: Model, guide: Guide, slots: Array) -> Screen:
 
 
 @compiled(unchecked=True, fastmath=True)
-class _SphereScreen:
+class _SphereEstimates:
     """Scores the profit lost plus the squared distance of the room from that which good packings leave.
 
     The square expands into a term for each item and one for the pair, which never changes. So a pair is
@@ -83,7 +83,7 @@ class _SphereScreen:
 
 
 @compiled(unchecked=True, fastmath=True)
-class _LineScreen:
+class _LineEstimates:
     """With one tight constraint, its share of the cost is as quick as any estimate, and so is the test
     for a new best packing, which scores lowest.
     """

@@ -1,9 +1,9 @@
-"""Founding a population, whose size follows from what its members turn out to cost."""
+"""The initial population, whose size follows from what its members turn out to cost."""
 
 import attrs
 
 from heurx import Construction, Run, Scene, compiled, helper, state
-from heurx_ga.improvement import Improvement
+from heurx_ga.improvement import Improvement, new_improvement
 from heurx_ga.population import Population, new_population
 from heurx_ga.schedule import Schedule
 
@@ -12,7 +12,7 @@ _MOST_GENES = 2**26
 
 @attrs.frozen
 class Sizing:
-    """Founding takes `share` of the budget that is left, and makes from `fewest` to `most` members.
+    """Filling it takes `share` of the budget that is left, and makes from `fewest` to `most` members.
 
     It stops at `usual` members if those took less than `early_share`, as there is then time to start again
     with twice as many.
@@ -31,7 +31,7 @@ class Sizing:
 
 
 @compiled
-class Founders:
+class InitialPopulation:
     run: Run
     schedule: Schedule
     population: Population
@@ -42,17 +42,17 @@ class Founders:
     most: int
     share: float
     early_share: float
-    foundings: int = state(0)
+    fillings: int = state(0)
     largest: int = state(0)
 
     @helper(inline=False)
-    def found(self) -> bool:
+    def fill(self) -> bool:
         """Start a population afresh. False if the budget ran out first."""
         run, population, began = self.run, self.population, self.schedule.spent()
         population.clear()
         while self._wants_more(self.schedule.spent_since(began)) and run.going():
             row = population.row(population.size)
-            if self.foundings == population.size == 0:
+            if self.fillings == population.size == 0:
                 run.solution.store(row)
             else:
                 self.construction.construct(row, run.rng)
@@ -61,7 +61,7 @@ class Founders:
             population.record(population.size, run.solution)
             population.size += 1
         population.sort()
-        self.foundings += 1
+        self.fillings += 1
         self.usual, self.largest = min(2 * self.usual, self.most), max(self.largest, population.size)
         return run.going()
 
@@ -72,7 +72,7 @@ class Founders:
         return size < self.fewest or spent < self.share
 
 
-def new_founders(scene: Scene, schedule: Schedule, improvement: Improvement, sizing: Sizing) -> Founders:
+def initial_population(scene: Scene, schedule: Schedule, sizing: Sizing) -> InitialPopulation:
     own = sizing.for_one_of(scene.team.size, scene.instance.encoding.size)
-    population, construction = new_population(scene, own.most), scene.part("construction")
-    return Founders(scene.run, schedule, population, construction, improvement, *attrs.astuple(own))
+    parts = new_population(scene, own.most), scene.part("construction"), new_improvement(scene)
+    return InitialPopulation(scene.run, schedule, *parts, *attrs.astuple(own))

@@ -11,7 +11,7 @@ from ..tours.tour import Tour
 
 
 @compiled
-class Aftermath:
+class ChangedEdges:
     """A row of `before` is a kick's number and the two neighbours that the city had before that kick.
 
     It lapses as soon as anything but a kick or a chain changes the tour.
@@ -48,11 +48,11 @@ class Aftermath:
         return bool(before[city, 2] == neighbour or (self.tour.symmetric and before[city, 1] == neighbour))
 
 
-def aftermath(scene: Scene) -> Aftermath:
+def changed_edges(scene: Scene) -> ChangedEdges:
     """The one that this worker's kicks and chains share."""
     tour = scene.solution
-    shared: Aftermath = scene.team.shared(
-        f"aftermath {scene.teammate.index}",
-        lambda: Aftermath(tour, np.zeros((len(tour.values), 3), np.int32)),
+    shared: ChangedEdges = scene.team.shared(
+        f"changed_edges {scene.teammate.index}",
+        lambda: ChangedEdges(tour, np.zeros((len(tour.values), 3), np.int32)),
     )
     return shared

@@ -1,10 +1,10 @@
-"""Finds the pairs that a screen scores lowest, in loops that the compiler can vectorise."""
+"""Finds the pairs whose estimates are lowest, in loops that the compiler can vectorise."""
 
 import numpy as np
 
 from heurx import Array, compiled, helper, state
 
-from .screens import CLOSED, Screen
+from .estimates import CLOSED, Estimates
 
 _WORD = 8
 _HIGHEST = 2**31 - 1
@@ -12,13 +12,13 @@ _PAIRS_PER_DROP = 8
 
 
 @compiled(unchecked=True, fastmath=True)
-class Sieve:
+class MoveFilter:
     """Takes the `wanted` drops with the best pairs, and every pair as good as the last of those.
 
     The result is `pairs[:count]`, in items. `words` is `marks`, read eight at a time.
     """
 
-    screen: Screen
+    estimates: Estimates
     slots: Array
     wanted: int
     drops: Array
@@ -29,9 +29,10 @@ class Sieve:
     count: int = state(0)
 
     @helper(unchecked=True, fastmath=True, inline=False)
-    def sift(self, values: Array, room: Array, needed: float) -> None:
+    def select(self, values: Array, room: Array, needed: float) -> int:
+        """Returns how many exchanges it has estimated."""
         self.count = 0
-        self.screen.prepare(room, needed)
+        self.estimates.prepare(room, needed)
         drops = self._close_packed(values)
         for index in range(drops):
             self.best_grades[index] = self._best_grade(self.drops[index])
@@ -44,6 +45,7 @@ class Sieve:
                     self.drops[index], threshold if self.count < _PAIRS_PER_DROP * self.wanted else best
                 )
                 self._note_marked(self.drops[index])
+        return drops * (len(self.slots) - drops + 1) - 1
 
     def note(self, drop: int, add: int) -> None:
         self.pairs[self.count, 0], self.pairs[self.count, 1] = drop, add
@@ -51,7 +53,7 @@ class Sieve:
 
     def _close_packed(self, values: Array) -> int:
         """Packed items cannot be added; list them, and `nothing`, as what can be dropped."""
-        slots, add_scores, drops = self.slots, self.screen.add_scores, 0
+        slots, add_scores, drops = self.slots, self.estimates.add_scores, 0
         for slot in range(len(slots) - 1):
             self.drops[drops] = slot
             drops += values[slots[slot]]
@@ -62,13 +64,13 @@ class Sieve:
     def _best_grade(self, drop: int) -> np.int32:
         best = np.int32(_HIGHEST)
         for add in range(len(self.slots)):
-            best = min(best, _grade(self.screen.score(drop, add)))
+            best = min(best, _grade(self.estimates.score(drop, add)))
         return best
 
     def _mark(self, drop: int, threshold: np.int32) -> None:
         marks = self.marks
         for add in range(len(self.slots)):
-            marks[add] = _grade(self.screen.score(drop, add)) <= np.int32(threshold)
+            marks[add] = _grade(self.estimates.score(drop, add)) <= np.int32(threshold)
 
     def _note_marked(self, drop: int) -> None:
         slots, marks, pairs, count = self.slots, self.marks, self.pairs, self.count
@@ -80,10 +82,10 @@ class Sieve:
         self.count = count
 
 
-def sieve_for(screen: Screen, slots: Array, wanted: int) -> Sieve:
+def filter_for(estimates: Estimates, slots: Array, wanted: int) -> MoveFilter:
     words, grades = np.zeros(len(slots) // _WORD + 1, np.int64), np.zeros(len(slots), np.int32)
     pairs = np.zeros((_PAIRS_PER_DROP * wanted + 4 * len(slots), 2), np.int64)
-    return Sieve(screen, slots, wanted, slots.copy(), grades, words.view(np.uint8), words, pairs)
+    return MoveFilter(estimates, slots, wanted, slots.copy(), grades, words.view(np.uint8), words, pairs)
 
 
 @helper

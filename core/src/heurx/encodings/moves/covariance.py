@@ -1,4 +1,4 @@
-"""The learnt shape of random steps: long along valleys, and short across walls."""
+"""Covariance adaptation: random steps grow long along valleys, and short across walls."""
 
 import math
 
@@ -10,8 +10,8 @@ _MOST_VALUES = 200
 
 
 @compiled
-class Shape:
-    """A matrix that turns round noise into a step. It is empty, for no shaping, where it would be too slow.
+class Covariance:
+    """Its square root, which turns round noise into a step. It is empty where it would be too slow.
 
     It stretches along the path of recent moves (Beyer and Sendhoff 2017), and flattens in the direction in
     which steps meet a constraint (Arnold and Hansen 2012).
@@ -59,8 +59,8 @@ class Shape:
             _blend(matrix[row], norm, norm * rate * _dot(matrix[row], vector), vector)
 
 
-def round_shape(size: int) -> Shape:
-    return Shape(np.eye(size if size <= _MOST_VALUES else 0), np.zeros(size), np.zeros(size))
+def unit_covariance(size: int) -> Covariance:
+    return Covariance(np.eye(size if size <= _MOST_VALUES else 0), np.zeros(size), np.zeros(size))
 
 
 @helper(fastmath=True, unchecked=True)

@@ -8,10 +8,10 @@ _MOST_COUNTED = 2**16 - 1
 
 
 @compiled
-class Census:
-    """Sameness is the sum of count * log(count): the population's entropy, negated and scaled.
+class Frequencies:
+    """The entropy of the counts, such as edge frequencies, is here minus the sum of count * log(count).
 
-    `growth[count]` is what it gains as one count rises to `count`. Each worker changes only its own row of
+    `growth[count]` is what it loses as one count rises to `count`. Each worker changes only its own row of
     `team_counts`, which is `counts`; `agreed` is what all the rows held after they were last pooled.
     """
 
@@ -20,13 +20,13 @@ class Census:
     agreed: Array
     growth: Array
 
-    def sameness_gained(self, change: Change) -> float:
-        counts, growth, gained = self.counts, self.growth, 0.0
+    def entropy_lost(self, change: Change) -> float:
+        counts, growth, lost = self.counts, self.growth, 0.0
         for index in range(change.adds):
-            gained += growth[np.uint64(counts[np.uint64(change.added[index])]) + np.uint64(1)]
+            lost += growth[np.uint64(counts[np.uint64(change.added[index])]) + np.uint64(1)]
         for index in range(change.drops):
-            gained -= growth[counts[np.uint64(change.dropped[index])]]
-        return gained
+            lost -= growth[counts[np.uint64(change.dropped[index])]]
+        return lost
 
     def record(self, change: Change) -> None:
         self.add(change.added[: change.adds], 1)
@@ -53,8 +53,10 @@ class Census:
                 agreed[attribute] += counts[attribute]
 
 
-def new_census(scene: Scene, attributes: int) -> Census:
+def new_frequencies(scene: Scene, attributes: int) -> Frequencies:
     team_counts = scene.team.shared("counts", lambda: np.zeros((scene.team.size, attributes), np.uint16))
     counts = np.arange(_MOST_COUNTED + 2.0)
     growth = np.diff(counts * np.log(np.maximum(counts, 1)), prepend=0.0)
-    return Census(team_counts[scene.teammate.index], team_counts, np.zeros(attributes, np.uint16), growth)
+    return Frequencies(
+        team_counts[scene.teammate.index], team_counts, np.zeros(attributes, np.uint16), growth
+    )
