@@ -90,7 +90,7 @@ class Descent:
         return False
 
 
-def samples_option() -> int:
+def samples_option() -> Any:
     """The option of a search that passes `samples` to its descent."""
     help = "Draw neighbours, and end a descent when this many in a row fail; 0 lists them all."
     return option(0, help, minimum=0, maximum=10**9)

@@ -1,11 +1,12 @@
 """A candidate list of exchanges, for searches that price every move."""
 
+import math
 from collections.abc import Mapping
 from typing import ClassVar
 
 import numpy as np
 
-from heurx import InputError, Rng, Run, Scene, compiled, component, helper, option, state
+from heurx import Array, InputError, Rng, Run, Scene, compiled, component, helper, option, state
 
 from ..solution.sides import IN
 from .base import Pair, PairMoves
@@ -39,15 +40,16 @@ class Shortlist:
                 f"set problem.core to at most {MAX_CORE:,}, or use the neighbourhood exchange",
             )
         slots = np.append(model.core, model.nothing).astype(np.int64)
-        return _Shortlist(
-            packing, scene.run, filter_for(estimates_for(model, packing.guide, slots), slots, self.drops)
-        )
+        move_filter = filter_for(estimates_for(model, packing.guide, slots), slots, self.drops)
+        return _Shortlist(packing, scene.run, move_filter, np.zeros(len(model.core), np.int8))
 
 
 @compiled
 class _Shortlist(PairMoves):
     run: Run
     move_filter: MoveFilter
+    listed_core: Array
+    listed_profit: float = state(math.nan)
     listed_at: int = state(-1)
     offered: int = state(0)
     turn: int = state(0)
@@ -62,7 +64,7 @@ class _Shortlist(PairMoves):
         return 1
 
     def moves_at(self, site: int) -> int:
-        if self.listed_at != self.packing.changes:
+        if self.listed_at != self.packing.changes and self._has_moved():
             self._list()
         return self.offered
 
@@ -70,10 +72,19 @@ class _Shortlist(PairMoves):
         self.moves_at(site)
         return self.move_filter.pairs[index, 0], self.move_filter.pairs[index, 1]
 
+    @helper(inline=False, unchecked=True)
+    def _has_moved(self) -> bool:
+        """A move that is made and taken back, as when its delta is checked, must leave the list as it is."""
+        packing, moved = self.packing, self.packing.profit != self.listed_profit
+        for slot in range(len(self.listed_core)):
+            value = packing.values[self.move_filter.slots[slot]]
+            moved, self.listed_core[slot] = moved | (value != self.listed_core[slot]), value
+        self.listed_at, self.listed_profit = packing.changes, packing.profit
+        return moved
+
     @helper(inline=False)
     def _list(self) -> None:
         packing, move_filter, movable = self.packing, self.move_filter, self.packing.movable
-        self.listed_at = packing.changes
         needed = (-self.run.best_objective if self.run.best_violation == 0 else 0.0) - packing.profit
         self.run.spend(move_filter.select(packing.values, packing.room, needed))
         if movable.size() >= len(move_filter.slots):
