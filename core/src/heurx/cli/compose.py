@@ -1,5 +1,6 @@
 """`heurx compose`."""
 
+import contextlib
 import json
 import tomllib
 from pathlib import Path
@@ -82,7 +83,9 @@ def command(
         raise InputError("no problem is given", f"add --problem, with one of {problems or 'your own'}")
     outputs = Outputs(as_json, quiet, output, save_solution, plot)
     outputs.check(inputs=[instance, config, given["start"]])
-    with outputs.guarding_what_is_read():
+    from heurx.cli.progress import compiling_shown
+
+    with contextlib.nullcontext() if quiet else compiling_shown(), outputs.guarding_what_is_read():
         composition = heurx.compose(instance=instance, **arguments)
     outputs.check(inputs=heurx.code_files(arguments["problem"]))
     if dry_run:

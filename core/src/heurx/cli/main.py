@@ -1,5 +1,7 @@
 """The `heurx` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -55,6 +57,9 @@ def heurx() -> None:
 def main() -> None:
     # Idle BLAS threads spin for a while after they start, on a core that a search could use.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and the compiler make millions of objects that stay, and each collection would visit them all.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -7,11 +7,12 @@ from heurx.compiler.idioms import Array, copy_into, present, signed
 from heurx.compiler.links import linked
 from heurx.compiler.overhead import overhead
 from heurx.compiler.parts import Volatile, compiled, python_parts, state
-from heurx.compiler.routines import helper, in_python, interpreted
+from heurx.compiler.routines import compile_ahead, helper, in_python, interpreted
 
 __all__ = [
     "Array",
     "Volatile",
+    "compile_ahead",
     "compiled",
     "copy_into",
     "helper",

@@ -50,7 +50,7 @@ class Overhead:
     """The time inside `with overhead():`. Each thread has an account, so no run stops another's clock."""
 
     def __init__(self) -> None:
-        self.compilations = 0
+        self.compilations = self.functions = 0
         self._thread = _PerThread()
 
     def __call__(self) -> AbstractContextManager[None]:
@@ -75,7 +75,7 @@ class Overhead:
 
     @property
     def on_compile(self) -> list[Callable[[], None]]:
-        """Listeners that are told whenever this account waits for the compiler."""
+        """Listeners that are told again and again while this account waits for the compiler."""
         return self._thread.account.on_compile
 
     def seconds(self) -> float:
@@ -88,6 +88,10 @@ class Overhead:
 
     def announce_compilation(self) -> None:
         self.compilations += 1
+        self.report_progress()
+
+    def report_progress(self, functions: int = 0) -> None:
+        self.functions += functions
         for listener in list(self.on_compile):
             listener()
 

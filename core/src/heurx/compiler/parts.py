@@ -90,7 +90,10 @@ def _explaining(construct: Callable[..., None]) -> Callable[..., None]:
 class _PartClass:
     def __init__(self, cls: type) -> None:
         self.routines = dict(inspect.getmembers(cls, lambda member: isinstance(member, Routine)))
-        self.callbacks = dict(inspect.getmembers(cls, lambda member: hasattr(member, "stays_in_python")))
+        self.callbacks = {
+            name: method.stays_in_python
+            for name, method in inspect.getmembers(cls, lambda member: hasattr(member, "stays_in_python"))
+        }
         self.fields = {field.name: inspect.getattr_static(cls, field.name) for field in attrs.fields(cls)}
         used = {name for routine in self.routines.values() for name in names_in(routine.py_func.__code__)}
         self.used_fields = [name for name in self.fields if name in used]

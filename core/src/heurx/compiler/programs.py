@@ -6,6 +6,7 @@ import sys
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache as memoised
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from heurx.collector import collector_paused
 from heurx.compiler import cache
 from heurx.compiler.fingerprint import Watch, digest_of
 from heurx.compiler.images import running
@@ -85,7 +87,7 @@ def program_for(ask: Callable[[], Request]) -> Program:
         first: CompileError | None = None
         while True:
             try:
-                return _obtain(ask())
+                return _obtain([ask()])[0]
             except RefusedError as refusal:
                 first = first or refusal.error
                 changed = _try_another_way(refusal.scopes, before)
@@ -109,19 +111,32 @@ def _try_another_way(scopes: Sequence[Scope], before: dict[Any, Way]) -> bool:
     return False
 
 
-def _obtain(request: Request) -> Program:
-    if program := loaded(request):
-        return program
-    key = request.key()
+def prepare(requests: Sequence[Request]) -> None:
+    """Compile programs together, which is quicker than one by one. Errors wait for the first call."""
+    if not all(map(loaded, requests)):
+        with overhead(), suppress(RefusedError):
+            _obtain(requests)
+
+
+def _obtain(requests: Sequence[Request]) -> list[Program]:
+    found = {repr(request): loaded(request) or _from_disk(request.key()) for request in requests}
     # Only what must be compiled waits for the compiler, which another thread may be using.
-    if not (program := _from_disk(key)):
-        overhead.announce_compilation()
+    if missing := {repr(request): request for request in requests if not found[repr(request)]}:
+        for _ in missing:
+            overhead.announce_compilation()
         with _compiling:
-            program = loaded(request) or _compile(request, key)
-    _programs[repr(request)] = program
-    if len(_programs) > _KEPT_IN_MEMORY:
+            found |= {name: loaded(request) for name, request in missing.items()}
+            missing = {name: request for name, request in missing.items() if not found[name]}
+            found |= zip(missing, _compile(list(missing.values())), strict=True)
+            return _kept(found)
+    return _kept(found)
+
+
+def _kept(found: dict[str, Any]) -> list[Program]:
+    _programs.update(found)
+    while len(_programs) > _KEPT_IN_MEMORY:
         _programs.popitem(last=False)
-    return program
+    return list(found.values())
 
 
 def _from_disk(key: str) -> Program | None:
@@ -136,14 +151,12 @@ def _from_disk(key: str) -> Program | None:
         return None
 
 
-def _compile(request: Request, key: str) -> Program:
-    from heurx.collector import collector_paused
-
+def _compile(requests: Sequence[Request]) -> list[Program]:
     with collector_paused():
-        from heurx.compiler.backend.entry import compile_program
+        from heurx.compiler.backend.entry import compile_programs
         from heurx.compiler.backend.loader import load
 
-        return load(compile_program(request, key))
+        return [load(code) for code in compile_programs(requests)]
 
 
 @memoised

@@ -3,9 +3,9 @@
 import functools
 import os
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import Context, ContextVar, copy_context
 from typing import Any, ClassVar, TypeVar, cast, overload
 
 import numpy as np
@@ -17,7 +17,8 @@ from heurx.compiler.sources import Source, source_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_interpreting_here = ContextVar("interpreting", default=False)
+# While a context is interpreted, this holds it as it was before.
+_outside: ContextVar[Context | None] = ContextVar("outside", default=None)
 
 
 class Routine(Source):
@@ -36,7 +37,7 @@ class Routine(Source):
         return self if part is None else types.MethodType(self, part)
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
-        if _interpreting_here.get():
+        if _outside.get() is not None:
             return self.py_func(*arguments, **named)
         if self.interpreting:
             with np.errstate(all="ignore"):
@@ -87,8 +88,14 @@ def in_python(method: F) -> F:
     Compiled code can still call it, with numbers or tuples of them, if it is annotated to return float,
     int, bool or None. Its exceptions, Ctrl-C included, pass through the compiled loop.
     """
-    cast(Any, method).stays_in_python = True
-    return method
+
+    @functools.wraps(method)
+    def from_python(*arguments: Any, **named: Any) -> Any:
+        outside = _outside.get()
+        return method(*arguments, **named) if outside is None else outside.run(method, *arguments, **named)
+
+    cast(Any, from_python).stays_in_python = method
+    return cast(F, from_python)
 
 
 @contextmanager
@@ -103,14 +110,22 @@ def interpreted() -> Iterator[None]:
 
 @contextmanager
 def interpreted_here() -> Iterator[None]:
-    """As `interpreted`, for the current context alone: other threads, and copies made before, compile."""
-    token = _interpreting_here.set(True)
+    """As `interpreted`, but not for other threads, nor for whatever an `in_python` method calls."""
+    token = _outside.set(copy_context())
     try:
         with np.errstate(all="ignore"):
             yield
     finally:
-        _interpreting_here.reset(token)
+        _outside.reset(token)
+
+
+def compile_ahead(calls: Iterable[tuple[Any, ...]]) -> None:
+    """Have the code ready for some calls, each a method of a part followed by its arguments."""
+    if not is_interpreting():
+        methods = (call for call in calls if isinstance(getattr(call[0], "__func__", None), Routine))
+        requests = (method.__func__.request((method.__self__, *rest)) for method, *rest in methods)
+        programs.prepare([request for request in requests if request])
 
 
 def is_interpreting() -> bool:
-    return Routine.interpreting or _interpreting_here.get()
+    return Routine.interpreting or _outside.get() is not None

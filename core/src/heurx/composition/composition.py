@@ -20,6 +20,7 @@ from heurx.engine.progress import Observer
 from heurx.engine.provenance import environment
 from heurx.engine.result import Gap, Result, Seconds
 from heurx.engine.runner import Runner, RunSettings
+from heurx.engine.short_runs import uncompiled_if_short
 from heurx.errors import InputError, Refusal, suggest
 from heurx.options import component, option
 from heurx.plugins import Registry, installed
@@ -119,6 +120,10 @@ class Composition:
 
     def perform(self, stages: Sequence[Stage], settings: RunSettings, observer: Observer | None) -> Result:
         """Carry out a plan; `run` and `replay` both end here."""
+        with uncompiled_if_short(self.instance, settings.budget, settings.workers):
+            return self._perform(stages, settings, observer)
+
+    def _perform(self, stages: Sequence[Stage], settings: RunSettings, observer: Observer | None) -> Result:
         loaded, instance = self.loaded, self.instance
         before, self.unreported_overhead = overhead.seconds() - self.unreported_overhead, 0.0
         with overhead():
@@ -178,7 +183,8 @@ class Composition:
 
         def build(stages: Sequence[Stage]) -> Runner:
             runner = Runner(self.instance, stages, settings, None, 0.0)
-            runner.build()
+            with uncompiled_if_short(self.instance, Budget(max_evaluations=1), 1):
+                runner.build()
             return runner
 
         return self._with_first_plan(budget, build)

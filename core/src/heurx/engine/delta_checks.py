@@ -61,7 +61,8 @@ class DeltaChecks:
         if self.always or self.dense > 0:
             return 0
         late = time_share > _SHARE_OF_THE_TIME and self.tried >= _FEWEST_CHECKS
-        return NEVER if late or self.tried >= _EARLY_CHECKS else evaluations + int(_SPACING**self.tried)
+        spacing = int(_SPACING ** float(self.tried))
+        return NEVER if late or self.tried >= _EARLY_CHECKS else evaluations + spacing
 
     def _compare(self, solution: Solution, neighbourhood: Neighbourhood, move: Move, delta: float) -> None:
         was_feasible, afresh = solution.violation == 0, self.always or self.dense > 0

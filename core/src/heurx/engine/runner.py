@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from heurx.compiler import Array, overhead, python_parts
+from heurx.compiler import Array, compile_ahead, overhead, python_parts
 from heurx.engine.pacing import Chunks, Pacer, ReplayPacer, alarm
 from heurx.engine.plan import USER, Stage
 from heurx.engine.progress import Observer, Progress
@@ -130,6 +130,7 @@ class Runner:
             warnings.warn(
                 f"{name} is not compiled, so it and its callers run in Python", PythonSpeedWarning, 1
             )
+        self._compile_ahead(searches)
         shares = [*itertools.accumulate(stage.share for stage in self.stages[:-1]), 1.0]
         with alarm([worker.run for worker in self.workers], self.settings.budget.time_limit, signals):
             for index, share in enumerate(shares):
@@ -139,6 +140,14 @@ class Runner:
                 self.stop_reason = next((reason for reason in decisive if reason != "finished"), "finished")
                 if self.stop_reason in ("target", "interrupted"):
                     return
+
+    def _compile_ahead(self, searches: list[list[Any]]) -> None:
+        """The searches come first, so that LLVM works on them while the short programs are read."""
+        run, row = self.workers[0].run, self.instance.encoding.row()
+        calls: list[tuple[Any, ...]] = [(stage[0].search,) for stage in reversed(searches)]
+        if self.settings.start is None:
+            calls.append((run.construct, self._scene.part("construction"), row))
+        compile_ahead([*calls, (run.store_best, row), *[(run.adopt, row, 0.0, 0.0)] * (len(searches) > 1)])
 
     def _perform_stage(self, index: int, searches: list[Any], until: Budget) -> None:
         scenes, self._scene = self.scenes[index], self.scenes[index][0]

@@ -60,6 +60,10 @@ class CostFunction(Instance, OwnPricing):
         self.args = args if isinstance(args, tuple) else (args,)
         self._validate()
 
+    @property
+    def priced_in_python(self) -> bool:  # type: ignore[override]
+        return not any(map(calls.is_marked, (self.cost, self.violation or abs, *self.deltas.values())))
+
     def solution(self) -> Solution:
         # Wide values, since a sum or product of narrow ones would wrap around in the user's function.
         row = self.encoding.row()

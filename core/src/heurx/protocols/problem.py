@@ -67,6 +67,8 @@ class Instance(ABC):
     """A delta this large stands for a forbidden move (a big M), and so says nothing of the scale of costs."""
     assessing_evaluates: bool = False
     """If true, `assess` calls a function of the user's, so the run counts it against the budget."""
+    priced_in_python: bool = False
+    """If true, every cost comes from plain Python, so a short run is not worth compiling."""
 
     @abstractmethod
     def solution(self) -> Solution:

@@ -26,7 +26,10 @@ _ENVIRONMENT = "_ZN08NumbaEnv"
 
 
 class Fragment(NamedTuple):
-    """`key` names it in the cache, and its function in LLVM. `movable` code can run in another process."""
+    """`key` names it in the cache, and its function in LLVM. `movable` code can run in another process.
+
+    A `separable` one is never inlined, and neither it nor its callees read a Python object.
+    """
 
     key: str
     text: str
@@ -35,6 +38,7 @@ class Fragment(NamedTuple):
     environments: dict[str, list[Any]]
     set_up: tuple[Callable[[], None], ...]
     movable: bool
+    separable: bool
 
 
 _fragments: OrderedDict[str, Fragment] = OrderedDict()
@@ -66,10 +70,10 @@ def known(key: str) -> Fragment | None:
     if key in _fragments:
         _fragments.move_to_end(key)
     elif stored := not is_transient(key) and cache.load(key):
-        text, result_type, keys = pickle.loads(zlib.decompress(stored))
+        text, result_type, keys, separable = pickle.loads(zlib.decompress(stored))
         callees = tuple(filter(None, map(known, keys)))
         if len(callees) == len(keys):
-            _remember(Fragment(key, text, result_type, callees, {}, (), True), stored=True)
+            _remember(Fragment(key, text, result_type, callees, {}, (), True, separable), stored=True)
     return _fragments.get(key)
 
 
@@ -120,17 +124,17 @@ class Draft:
         environments = {own.env_name: list(own.consts)} if own.env_name in self.module.globals else {}
         return (self._with_libraries(text, environments) if self._libraries else text), environments
 
-    def finish(self, result_type: Any, keep: bool = True) -> Fragment:
+    def finish(self, result_type: Any, keep: bool = True, never_inlined: bool = False) -> Fragment:
         text, environments = self.text()
         set_up = tuple({step: None for library in self._libraries for step in library._reload_init})
         movable = "numba.dynamic.globals" not in text and ".numba.unresolved" not in text
-        fragment = Fragment(
-            self.key, text, result_type, tuple(self.callees.values()), environments, set_up, movable
-        )
         plain = movable and is_plain(result_type) and not (environments or set_up or is_transient(self.key))
         stored = keep and plain and _stored.issuperset(self.callees)
+        callees, separable = tuple(self.callees.values()), stored and never_inlined
+        fragment = Fragment(self.key, text, result_type, callees, environments, set_up, movable, separable)
         if stored:
-            cache.save(self.key, zlib.compress(pickle.dumps((text, result_type, list(self.callees))), 1))
+            content = pickle.dumps((text, result_type, list(self.callees), separable))
+            cache.save(self.key, zlib.compress(content, 1))
         if keep:
             _remember(fragment, stored)
         return fragment

@@ -1,70 +1,47 @@
 """A whole program: the ways into it from Python and from other programs, and all the fragments it reaches."""
 
 import contextlib
-import pickle
 from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
 
 from llvmlite import ir
-from numba.core import callconv, cgutils, config, errors, serialize, types
+from numba.core import callconv, cgutils, errors, types
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
 
-from heurx.compiler import cache
 from heurx.compiler.backend import registries
 from heurx.compiler.backend.calls import Call, Caller, call_to, invoke, link_function_type
 from heurx.compiler.backend.contexts import Target
 from heurx.compiler.backend.diagnostics import refusal, unusable
-from heurx.compiler.backend.drafts import Draft, Fragment, reference_counting
+from heurx.compiler.backend.drafts import Draft, Fragment
 from heurx.compiler.backend.fragments import fragment
 from heurx.compiler.backend.loader import ENTRY, LINK, MachineCode
-from heurx.compiler.backend.optimiser import object_file
+from heurx.compiler.backend.units import Units
 from heurx.compiler.backend.values import CalleeType, UnusableError, load_constant, read, session, type_of
 from heurx.compiler.layout import LinkKind, size_of
 from heurx.compiler.programs import Open, Request
 from heurx.errors import InputError
 
 
-def compile_program(request: Request, key: str) -> MachineCode:
-    """Compile a program, and put it in the cache if another process could use it."""
-    with global_compiler_lock:
-        registries.load_basic()
-        try:
-            for kind in (request.scope, *request.kinds):
-                session.learn(kind)
-            fragments = _reached(_ways_in(request, key))
-        except errors.NumbaError as error:
-            raise refusal(error, request.scope) from None
-        finally:
-            session.clear()
-        texts = [each.text for each in fragments]
-        if any(
-            "NRT_incref" in text or "NRT_decref" in text or "NRT_MemInfo_data_fast" in text for text in texts
-        ):
-            texts.append(reference_counting())
-    environments = {name: constants for each in fragments for name, constants in each.environments.items()}
-    set_up = tuple({step: None for each in fragments for step in each.set_up})
-    code = MachineCode(*object_file(texts, {ENTRY, LINK, *environments}, _target()), environments, set_up)
-    if all(each.movable for each in fragments):
-        with contextlib.suppress(pickle.PicklingError, TypeError):
-            cache.save(key, serialize.dumps(code))
-    return code
+def compile_programs(requests: Sequence[Request]) -> list[MachineCode]:
+    """Compile the programs, and put those in the cache that another process could use."""
+    with contextlib.closing(Units()) as units:
+        with global_compiler_lock:
+            registries.load_basic()
+            begun = [units.program(_root(each, units), each is not requests[-1]) for each in requests]
+        return [finish() for finish in begun]
 
 
-def _target() -> dict[str, Any]:
-    options = {"opt": int(config.OPT)}
-    cpu_target.target_context.codegen()._customize_tm_options(options)
-    return options
-
-
-def _reached(root: Fragment) -> list[Fragment]:
-    reached, pending = {}, [root]
-    while pending:
-        if (each := pending.pop()).key not in reached:
-            reached[each.key] = each
-            pending += each.callees
-    return list(reached.values())
+def _root(request: Request, units: Units) -> Fragment:
+    try:
+        session.on_fragment = units.begin
+        for kind in (request.scope, *request.kinds):
+            session.learn(kind)
+        return _ways_in(request, request.key())
+    except errors.NumbaError as error:
+        raise refusal(error, request.scope) from None
+    finally:
+        session.clear()
 
 
 def _ways_in(request: Request, key: str) -> Fragment:

@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from numba.core import compiler, cpu_options, errors, fastmathpass, funcdesc, typed_passes
+from numba.core import (
+    compiler,
+    cpu_options,
+    errors,
+    fastmathpass,
+    funcdesc,
+    ir_utils,
+    typed_passes,
+    untyped_passes,
+)
 from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
 from numba.parfors.parfor import ParforDiagnostics
@@ -15,6 +24,7 @@ from heurx.compiler.backend.drafts import Draft, Fragment, key_for, known, spell
 from heurx.compiler.backend.lowering import Lowering, only_borrows
 from heurx.compiler.backend.reading import run, untyped
 from heurx.compiler.backend.values import PartType, session
+from heurx.compiler.overhead import overhead
 from heurx.compiler.scopes import Scope, Way
 
 # Forcing every function inline multiplies compile time for no gain; LLVM decides on the longer ones.
@@ -36,6 +46,8 @@ def fragment(scope: Scope, argument_types: tuple[Any, ...], wary: bool) -> Fragm
             session.failures[key] = located(error, scope, argument_types)
         else:
             del session.failures[key]
+            session.on_fragment(found)
+            overhead.report_progress(functions=1)
             return found
     raise errors.TypingError(session.failures[key])
 
@@ -81,7 +93,7 @@ def _compile(key: str, scope: Scope, argument_types: tuple[Any, ...], wary: bool
         fastmathpass.rewrite_module(draft.module, context.fastmath)
     if source.inline is not None or len(scope.function.__code__.co_code) <= _ALWAYS_INLINE_BYTECODE:
         lowering.function.attributes.add("noinline" if source.inline is False else "alwaysinline")
-    return draft.finish(state.return_type)
+    return draft.finish(state.return_type, never_inlined=source.inline is False)
 
 
 def _state(scope: Scope, argument_types: tuple[Any, ...]) -> Any:
@@ -95,7 +107,7 @@ def _state(scope: Scope, argument_types: tuple[Any, ...]) -> Any:
         args=(*argument_types, PartType(scope.name)) if scope.has_data else argument_types,
         return_type=declared and declared.return_type,
         flags=flags,
-        locals=scope.source.numba_options.get("locals", {}) if scope.way < Way.BY_NUMBA else {},
+        locals=dict(scope.source.numba_options.get("locals", {})) if scope.way < Way.BY_NUMBA else {},
         metadata={},
         reload_init=[],
         typemap=None,
@@ -112,13 +124,14 @@ def _infer_types(state: Any, caller: Caller) -> None:
         Typing(caller), state.targetctx, state.func_ir, state.args, state.return_type, state.locals
     )
     refuse_bad_assignments(state.func_ir, state.typemap)
-    run(state, typed_passes.PreLowerStripPhis)
+    state.func_ir = typed_passes.PreLowerStripPhis()._strip_phi_nodes(state.func_ir)
+    state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
 
 
 def _prepare_for_lowering(state: Any) -> bool:
     """Whether the function must count references. Most need not, and so need none of these passes."""
     if not state.func_id.code.co_exceptiontable and only_borrows(state.func_ir, state.typemap):
         return False
-    run(state, typed_passes.InlineOverloads, typed_passes.NopythonRewrites)
+    run(state, untyped_passes.IRProcessing, typed_passes.InlineOverloads, typed_passes.NopythonRewrites)
     run(state, typed_passes.NoPythonSupportedFeatureValidation, typed_passes.IRLegalization)
     return True

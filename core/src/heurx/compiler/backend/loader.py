@@ -20,9 +20,9 @@ _ENTRY_TYPE = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_char_p)
 
 
 class MachineCode(NamedTuple):
-    """An object file, the symbols that it takes from the process, and the Python objects that it reads."""
+    """Object files, the symbols that they take from the process, and the Python objects that they read."""
 
-    object_file: bytes
+    object_files: tuple[bytes, ...]
     imports: tuple[str, ...]
     environments: dict[str, list[Any]]
     set_up: tuple[Callable[[], None], ...]
@@ -47,7 +47,8 @@ def load(code: MachineCode) -> Program:
     # LLVM would abort the process.
     if missing := _unresolved(code):
         raise ImportError(f"compiled code needs {', '.join(missing)}, which this process does not have")
-    engine.add_object_file(binding.ObjectFileRef.from_data(code.object_file))
+    for file in code.object_files:
+        engine.add_object_file(binding.ObjectFileRef.from_data(file))
     engine.finalize_object()
     environments = []
     for name, constants in code.environments.items():

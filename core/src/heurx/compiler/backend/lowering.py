@@ -8,6 +8,7 @@ from typing import Any
 from numba.core import cgutils, errors, ir, lowering, types
 from numba.core.registry import cpu_target
 from numba.cpython.builtins import do_minmax
+from numba.cpython.numbers import static_power_impl
 
 from heurx.compiler.backend.calls import Caller, call_to
 from heurx.compiler.backend.contexts import is_element, scalar_builtin
@@ -27,7 +28,8 @@ _operations: dict[Any, Any] = {}
 def only_borrows(function: Any, type_of: Any) -> bool:
     """Whether a function just reads and writes the arrays that others own, and so counts no references."""
     models = cpu_target.target_context.data_model_manager
-    owned = {name for name, kind in type_of.items() if models[kind].contains_nrt_meminfo()}
+    counted = {kind for kind in set(type_of.values()) if models[kind].contains_nrt_meminfo()}
+    owned = {name for name, kind in type_of.items() if kind in counted}
 
     def borrows(step: Any) -> bool:
         if isinstance(step, ir.SetItem | ir.StaticSetItem):
@@ -125,7 +127,18 @@ class Lowering(lowering.Lower):
 
     def lower_binop(self, result_type: Any, expr: Any, operation: Any) -> Any:
         signature = self.fndesc.calltypes[expr]
-        on_numbers = all(isinstance(kind, types.Number | types.Boolean) for kind in signature.args)
+        on_numbers = all(
+            isinstance(kind, types.Integer | types.Float | types.Boolean) for kind in signature.args
+        )
+        if on_numbers and type(expr.static_rhs) is int and 0 <= expr.static_rhs < 100:
+            # Only a power has a static side. numba would compile a loop for it.
+            power = signature.replace(args=(signature.args[0], types.Omitted(expr.static_rhs)))
+            base = self._cast_var(expr.lhs, signature.args[0])
+            return self._cast(
+                static_power_impl(self.context, self.builder, power, [base]),
+                signature.return_type,
+                result_type,
+            )
         if not on_numbers or expr.static_lhs is not ir.UNDEFINED or expr.static_rhs is not ir.UNDEFINED:
             return super().lower_binop(result_type, expr, operation)
         key = operation, signature.args

@@ -1,38 +1,51 @@
-"""Links fragments of LLVM code, optimises them as a whole, and makes an object file."""
+"""Links fragments of LLVM code, optimises them together, and makes an object file.
 
+It imports nothing of heurx, since `parallel` also runs it as a script, which must start quickly.
+"""
+
+import pickle
+import sys
 from collections.abc import Collection, Sequence
 from typing import Any
 
 from llvmlite import binding
 
+ObjectFile = tuple[bytes, tuple[str, ...]]
+"""Machine code, and the names of the symbols that it takes from elsewhere."""
 
-def object_file(
-    texts: Sequence[str], exports: Collection[str], target: dict[str, Any]
-) -> tuple[bytes, tuple[str, ...]]:
-    """The machine code, and the names of the symbols that it takes from the process."""
+
+def object_file(texts: Sequence[str], exports: Collection[str], target: dict[str, Any]) -> ObjectFile:
     machine = binding.Target.from_triple(binding.get_process_triple()).create_target_machine(**target)
-    # A context keeps every type and constant that it has seen, so each program gets its own.
+    # A context keeps every type and constant that it has seen, so each object file gets its own.
     with binding.create_context() as context, binding.parse_assembly(texts[0], context) as module:
         for text in texts[1:]:
             module.link_in(binding.parse_assembly(text, context))
+        counts_references = False
         for symbol in (*module.functions, *module.global_variables):
-            if not (symbol.is_declaration or symbol.name in exports or symbol.name.startswith("NRT_")):
+            if not (symbol.is_declaration or symbol.name in exports):
+                counts_references |= symbol.name == "NRT_decref"
                 symbol.linkage = binding.Linkage.internal
         module.verify()
-        _simplify(module, machine)
+        _simplify(module, machine, counts_references)
         _optimise(module, machine, target["opt"])
         symbols = (*module.functions, *module.global_variables)
         imports = tuple(s.name for s in symbols if s.is_declaration and not s.name.startswith("llvm."))
         return machine.emit_object(module), imports
 
 
-def _simplify(module: Any, machine: Any) -> None:
+def _simplify(module: Any, machine: Any, counts_references: bool) -> None:
     """Reference counts must be gone, and loops not yet unrolled, for the full round to vectorise."""
     tuning = binding.create_pipeline_tuning_options(speed_level=1)
     tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
     builder = binding.create_pass_builder(machine, tuning)
-    passes = builder.getModulePassManager()
-    passes.add_refprune_pass()
+    if counts_references:
+        passes = builder.getModulePassManager()
+        passes.add_refprune_pass()
+    else:
+        passes = binding.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_instruction_combine_pass()
     passes.run(module, builder)
 
 
@@ -43,3 +56,18 @@ def _optimise(module: Any, machine: Any, level: int) -> None:
     passes = builder.getModulePassManager()
     passes.add_refprune_pass()
     passes.run(module, builder)
+
+
+def _serve() -> None:
+    """Say that it is ready, and then answer each job of its parent."""
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    answer = None
+    while True:
+        pickle.dump(answer, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+        answer = object_file(*pickle.load(sys.stdin.buffer))
+
+
+if __name__ == "__main__":
+    _serve()

@@ -3,9 +3,21 @@
 import inspect
 from typing import Any
 
-from numba.core import analysis, bytecode, errors, ir, ir_utils, untyped_passes
+from numba.core import (
+    analysis,
+    bytecode,
+    errors,
+    interpreter,
+    ir,
+    ir_utils,
+    rewrites,
+    ssa,
+    transforms,
+    untyped_passes,
+)
 
 from heurx.compiler.backend.diagnostics import unusable
+from heurx.compiler.backend.registries import load_all
 from heurx.compiler.backend.values import UnusableError, constant_of, session, type_of
 from heurx.compiler.layout import Constant, size_of
 from heurx.compiler.references import names_in
@@ -14,22 +26,33 @@ from heurx.compiler.scopes import Foreign, Scope, Way
 SCOPE = "$scope"
 
 
+class _Interpreter(interpreter.Interpreter):  # type: ignore[misc]
+    def post_process(self, peepholes: Any, function: Any) -> Any:
+        """Two slow steps are only for `with` and for dicts."""
+        found = features(function)
+        needs = {
+            interpreter.peep_hole_delete_with_exit: ir.EnterWith,
+            interpreter.peep_hole_fuse_dict_add_updates: "build_map",
+        }
+        return super().post_process(
+            [step for step in peepholes if needs.get(step, ir.Assign) in found], function
+        )
+
+
 def untyped(scope: Scope, state: Any) -> None:
     """Fill `state.func_ir`. A pass of numba's runs only if the function has what that pass is for."""
     function = _handed_to_numba(scope) if scope.way is Way.BY_NUMBA else scope.function
     state.func_id = bytecode.FunctionIdentity.from_function(function)
     state.func_id.arg_names = list(inspect.signature(function, follow_wrapped=False).parameters)
     state.func_id.arg_count = len(state.func_id.arg_names)
-    state.bc = bytecode.ByteCode(state.func_id)
-    run(state, untyped_passes.TranslateByteCode, untyped_passes.IRProcessing)
+    state.func_ir = _Interpreter(state.func_id).interpret(bytecode.ByteCode(state.func_id))
+    state.func_ir.blocks = transforms.canonicalize_cfg(state.func_ir.blocks)
     found = features(state.func_ir)
     if state.func_ir.is_generator or ir.EnterWith in found:
         raise errors.UnsupportedError("`yield` and `with` compile only in a function that takes no parts")
     if found & {"make_function", "build_list"}:
-        from heurx.compiler.backend.registries import load_all
-
         load_all()
-        run(state, untyped_passes.InlineClosureLikes)
+        run(state, untyped_passes.IRProcessing, untyped_passes.InlineClosureLikes)
     if scope.way is not Way.BY_NUMBA:
         session.copier.renew_attributes(names_in(function.__code__) if scope.users else ())
         _read_from_scope(scope, state.func_ir)
@@ -45,7 +68,7 @@ def run(state: Any, *passes: Any) -> None:
 
 
 def features(function: Any) -> set[Any]:
-    """The kinds of statement and of expression in a function, and the globals that numba treats specially."""
+    """The kinds of statement and of expression in a function."""
     found = set()
     for block in function.blocks.values():
         for step in block.body:
@@ -60,7 +83,7 @@ def _simplify(scope: Scope, state: Any, found: set[Any]) -> None:
     names = set(names_in(state.func_id.code))
     analysis.rewrite_semantic_constants(state.func_ir, state.args)
     analysis.dead_branch_prune(state.func_ir, state.args)
-    run(state, passes.GenericRewrites)
+    _note_constants(state)
     if found & {ir.Raise, ir.TryRaise}:
         run(state, passes.RewriteDynamicRaises)
     if "make_function" in found and "make_function" in features(state.func_ir):
@@ -68,13 +91,27 @@ def _simplify(scope: Scope, state: Any, found: set[Any]) -> None:
         if not all(_is_literal(slot.kind) for slot in scope.slots.values()):
             raise errors.UnsupportedError("an inner function that is passed on cannot read globals")
         run(state, passes.MakeFunctionToJitFunction)
-    if scope.users or "literal_unroll" in names:
-        run(state, passes.FindLiterallyCalls, passes.LiteralUnroll)
-    run(state, passes.ReconstructSSA)
+    if any(getattr(slot.kind, "name", "").endswith("literal_unroll") for slot in scope.slots.values()):
+        load_all()
+        run(state, passes.IRProcessing, passes.LiteralUnroll)
+    state.func_ir = ssa.reconstruct_ssa(state.func_ir)
+    passes.ReconstructSSA()._patch_locals(state)
+    state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
     if ir.Branch in found:
         analysis.dead_branch_prune(state.func_ir, state.args)
     if names & {"isinstance", "hasattr"}:
-        run(state, passes.LiteralPropagationSubPipelinePass)
+        load_all()
+        run(state, passes.IRProcessing, passes.LiteralPropagationSubPipelinePass)
+
+
+def _note_constants(state: Any) -> None:
+    """numba's rewrites for constant indices, powers and messages, without its analysis of lifetimes."""
+    blocks = state.func_ir.blocks
+    for rewrite_class in rewrites.rewrite_registry.rewrites["before-inference"]:
+        rewrite = rewrite_class(state)
+        for label in blocks:
+            while rewrite.match(state.func_ir, blocks[label], None, None):
+                blocks[label] = rewrite.apply()
 
 
 def _is_literal(kind: Any) -> bool:

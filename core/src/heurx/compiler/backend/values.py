@@ -5,6 +5,7 @@ numba never forgets a type, so these hold only names, and `session` says what ea
 
 # mypy: disable-error-code="misc, untyped-decorator"
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,7 @@ class Session:
         self.failures: dict[str, str] = {}
         self.calls: dict[Any, Any] = {}
         self.copier = Copier()
+        self.on_fragment: Callable[[Any], None] = lambda fragment: None
 
     def learn(self, kind: Any) -> None:
         if isinstance(kind, Constant):

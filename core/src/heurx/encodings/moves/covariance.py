@@ -63,12 +63,19 @@ def unit_covariance(size: int) -> Covariance:
     return Covariance(np.eye(size if size <= _MOST_VALUES else 0), np.zeros(size), np.zeros(size))
 
 
-@helper(fastmath=True, unchecked=True)
+@helper(unchecked=True)
 def _dot(first: Array, second: Array) -> float:
-    total = 0.0
-    for index in range(len(first)):
-        total += first[index] * second[index]
-    return total
+    """Four sums run side by side, in an order that is the same compiled or not."""
+    one = two = three = four = 0.0
+    whole = len(first) // 4 * 4
+    for index in range(0, whole, 4):
+        one += first[index] * second[index]
+        two += first[index + 1] * second[index + 1]
+        three += first[index + 2] * second[index + 2]
+        four += first[index + 3] * second[index + 3]
+    for index in range(whole, len(first)):
+        one += first[index] * second[index]
+    return (one + two) + (three + four)
 
 
 @helper(unchecked=True)
