@@ -88,6 +88,7 @@ def test_no_output_replaces_an_input(folder, cli):
     for name in *inputs, "out/study.sqlite", "link.html":
         again = "study", "replay", folder / "out", 1, "--problem", f"{folder / 'p.py'}:partition"
         assert "overwrit" in cli(*again, "--output", folder / name, status=2).stderr
+    assert "overwrit" in cli("compare", folder / "out", "--output", folder / "study.toml", status=2).stderr
     assert "overwrit" in cli("report", folder / "out", "--output", folder / "link.html", status=2).stderr
     (folder / "out" / "best.toml").symlink_to(folder / "study.toml")
     with pytest.raises(heurx.InputError, match="overwrit"):

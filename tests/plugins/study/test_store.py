@@ -143,3 +143,14 @@ def test_a_file_that_is_no_store_is_left_alone(tmp_path, cli):
     with pytest.raises(StoreError, match="is no store"):
         run(toy_study(), tmp_path)
     assert (tmp_path / "study.sqlite").read_text() == "precious notes " * 100
+
+
+def test_compare_takes_an_earlier_launch(tmp_path, cli):
+    for sloth in 0.5, 1:
+        run(toy_study({"search.sloth": [0, sloth]}), tmp_path)
+    for launch, sloth in ([], 1), (["--launch", 1], 0.5):
+        ranking = json.loads(cli("compare", tmp_path, "--json", *launch).stdout)["ranking"]
+        assert f"unruly[search.sloth={sloth}]" in ranking
+    assert "has no launch 3" in cli("compare", tmp_path, "--launch", 3, status=2).stderr
+    cli("study", "export", tmp_path, "--output", tmp_path / "runs.csv")
+    assert "only a study" in cli("compare", tmp_path / "runs.csv", "--launch", 1, status=2).stderr

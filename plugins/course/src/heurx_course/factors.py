@@ -25,16 +25,23 @@ class _Cells:
     def __init__(self, study: Study, winner: Variant) -> None:
         every = study.runs("tuning")
         self.runs: dict[tuple[str, ...], list[RunRecord]] = defaultdict(list)
+        self._totals: dict[tuple[str, ...], dict[str, float]] = defaultdict(lambda: defaultdict(float))
         cells, gaps, instances = [], [], []
         for run, gap in zip(every, ReferenceValues(study.instances).gaps(every), strict=True):
             if (variant := study.variants[run.variant]).algorithm == winner.algorithm:
                 cells.append(tuple(_level(factor, level) for factor, level in variant.levels.items()))
                 self.runs[cells[-1]].append(run)
+                self._totals[cells[-1]][run.instance] += gap
                 gaps.append(gap)
                 instances.append(run.instance)
         factors = {_WORDS[name]: [cell[place] for cell in cells] for place, name in enumerate(winner.levels)}
         self.analysis = analyse_factors(gaps, factors, instances)
         self.gaps = dict(zip(self.analysis.cells(), self.analysis.means, strict=True))
+
+    def is_worse(self, cell: tuple[str, ...], other: tuple[str, ...]) -> bool:
+        """On most instances, and better on none."""
+        differences = [total - self._totals[other][name] for name, total in self._totals[cell].items()]
+        return min(differences) >= 0 and 2 * sum(each > 0 for each in differences) > len(differences)
 
     def finding(self, title: str, more: list[str], columns: dict[str, list[str]]) -> Finding:
         table = factor_tables(self.analysis, "Mean gap", in_percent)[0]
@@ -66,13 +73,13 @@ def tabu_finding(study: Study, winner: Variant) -> Finding:
     matters = any(
         "tenure" in term.factors and term.p_value <= cells.analysis.alpha for term in cells.analysis.terms
     )
-    for cell, gap in cells.gaps.items():
+    for cell in cells.gaps:
         done = [run for run in cells.runs[cell] if run.status == "done"]
         cycling = sum(cycles(trace) for _, trace in study.traces(done)) / len(cells.runs[cell])
         forced = fmean([_forced_share(study, run) for run in done] or [0])
         same_rule = [other for other in cells.gaps if other[0] == cell[0]]
         best = min(same_rule, key=cells.gaps.__getitem__)
-        is_worse = gap > cells.gaps[best]
+        is_worse = cells.is_worse(cell, best)
         too_long = (matters and same_rule.index(cell) > same_rule.index(best)) or forced > _OFTEN_FORCED
         symptom = "cycles" if cycling > 0.5 else "over-restricts" if too_long and is_worse else ""
         named[symptom].append(" with ".join(cell))

@@ -1,5 +1,7 @@
 """`heurx compare`."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -62,13 +64,23 @@ def command(
 
 def _check_outputs(outputs: list[Path], inputs: tuple[Path, ...]) -> None:
     taken = {path.resolve() for path in inputs}
+    behind = list(_files_behind(inputs)) if any(path.exists() for path in outputs) else []
     for path in outputs:
         if path.resolve() in taken or (path.exists() and path.resolve().parent in taken and _is_stored(path)):
             raise InputError(
                 f"writing {path} would overwrite results or another output", "choose another name"
             )
-        check_writable(path)
+        check_writable(path, [*inputs, *behind])
         taken.add(path.resolve())
+
+
+def _files_behind(inputs: tuple[Path, ...]) -> Iterator[Path]:
+    """A source may name the files that its results came from, such as a study's own file."""
+    for source in installed().entries("heurx_result_sources"):
+        with suppress(PluginError):
+            yield from (
+                file for path in inputs for file in getattr(source.load(), "inputs", lambda _: ())(path)
+            )
 
 
 def _is_stored(path: Path) -> bool:

@@ -18,6 +18,7 @@ class Settings:
     measure: str = option(
         "", "What to compare in a table that holds several measures, such as mean and best."
     )
+    launch: int | None = option(None, "Which launch of a study to compare. Default: the last.", minimum=1)
     sheet: str = option("", "Sheet to read, in a workbook that has several.")
     only: tuple[str, ...] = option((), "An algorithm to compare, leaving out the rest.")
     ignore: tuple[str, ...] = option((), "Leave out this column or algorithm.")

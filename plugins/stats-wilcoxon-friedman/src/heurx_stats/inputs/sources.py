@@ -36,24 +36,27 @@ def _is_source(item: object) -> bool:
 
 def _tables(items: list[Any], settings: Settings, notes: list[str]) -> list[Table]:
     """All the single runs make one table, since they are named by how they differ from one another."""
-    tables, runs, holders = [], [], []
+    tables, runs, holders, has_launches = [], [], [], False
     for number, item in enumerate(items, 1):
         path = Path(item) if isinstance(item, str | os.PathLike) else None
         if hasattr(item, "composition"):
             runs.append(item)
-        elif path and (columns := _from_plugins(path)) is not None:
+        elif path and (columns := _from_plugins(path, settings.launch)) is not None:
             tables.append(read_table(columns, name=str(path)))
+            has_launches = True
         elif path and (path.is_dir() or _is_run_file(path)):
             runs += _run_files(path) if path.is_dir() else [path]
             holders.append(str(path))
         else:
             name = "the data" if len(items) == 1 else f"source {number}"
             tables.append(result_table(read_grid(item, sheet=settings.sheet, name=name), notes))
+    if settings.launch and not has_launches:
+        raise InputError("only a study has launches, and none is given", "leave out --launch")
     name = holders[0] if len(holders) == 1 else "the run files" if holders else "the results"
     return [table_of_runs(runs, name, notes), *tables] if runs else tables
 
 
-def _from_plugins(path: Path) -> object:
+def _from_plugins(path: Path, launch: int | None) -> object:
     for source in installed().entries("heurx_result_sources"):
         try:
             read = source.load()
@@ -62,7 +65,7 @@ def _from_plugins(path: Path) -> object:
             if path.is_dir() and not any(map(_is_run_file, path.glob("*"))):
                 raise
             continue
-        if (columns := read(path)) is not None:
+        if (columns := read(path, launch) if launch else read(path)) is not None:
             return columns
     return None
 

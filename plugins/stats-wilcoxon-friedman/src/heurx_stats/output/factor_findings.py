@@ -74,7 +74,9 @@ def _effect(study: Factorial, term: Term, largest: float, write: Write) -> str:
         return f"The {name} matters through an interaction: it alone moves a cell by up to {write(largest)}."
     if not largest:
         return f"The {name} changed no cell on {_data(study)}, which cannot tell what it does on others."
-    allowed = f": on average, its levels may differ by up to {write(term.bound)}" if term.bound else ""
+    allowed = (
+        f": over all cells, its levels' means may differ by up to {write(term.bound)}" if term.bound else ""
+    )
     return f"Whether the {name} matters, {_data(study)} cannot tell ({p_text(term.p_value)}){allowed}."
 
 

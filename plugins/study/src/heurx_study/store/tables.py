@@ -67,6 +67,16 @@ def comparison_columns(path: Path, launch: int | None = None) -> dict[str, list[
     }
 
 
+def _inputs(path: Path) -> list[Path]:
+    if not is_study(path):
+        return []
+    with Study(path) as study:
+        return study.inputs()
+
+
+comparison_columns.inputs = _inputs  # type: ignore[attr-defined]
+
+
 def write_csv(table: dict[str, list[Any]], stream: TextIO) -> None:
     """Text that a spreadsheet would compute gets an apostrophe in front, and none can steer a terminal."""
     writer = csv.writer(stream, lineterminator="\r\n")
