@@ -40,10 +40,13 @@ def test_shapes(current, expected, sign):
 
 def test_a_tabu_search_among_few_costs_cycles_in_any_order():
     assert (
-        behaviour_of(trace(after_descent(1 + (NOISE > 0.5))), "max-stall", False, tabu=True)
+        behaviour_of(trace(after_descent(1 + (NOISE > 0.5))), "max-stall", False, ["tabu-memory"])
         is Behaviour.CYCLED
     )
-    assert behaviour_of(trace(after_descent(1 + NOISE)), "time-limit", False, tabu=True) is Behaviour.STALLED
+    assert (
+        behaviour_of(trace(after_descent(1 + NOISE)), "time-limit", False, ["tabu-memory"])
+        is Behaviour.STALLED
+    )
 
 
 def test_a_search_that_is_done_has_no_trouble():

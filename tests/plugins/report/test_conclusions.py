@@ -64,3 +64,8 @@ def test_a_run_that_its_stall_limit_stops_is_not_in_trouble():
     walk = trace([5.0] * 60, list(np.random.default_rng(0).uniform(6, 9, 60)))
     assert behaviour_of(walk, "max-evaluations", False) is Behaviour.STALLED
     assert behaviour_of(walk, "max-stall", False) is Behaviour.GAVE_UP
+
+
+def test_a_run_that_finds_its_best_at_once_is_no_flat_line():
+    draw_trajectory(axes := Figure().subplots(), trace([900, 700, 500] + [100] * 400), 99)
+    assert axes.get_xscale() == "log" and axes.get_ylim()[1] >= 900

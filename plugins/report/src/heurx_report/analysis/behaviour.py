@@ -1,7 +1,7 @@
 """Reads from a trace how a search ended."""
 
 import enum
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -44,12 +44,13 @@ def is_optimal(objective: float, reference: float | None, kind: str | None) -> b
     return proven and abs(objective - (reference or 0)) <= _TOLERANCE * abs(objective)
 
 
-def has_tabu_memory(composition: Mapping[str, Any]) -> bool:
-    return any(stage.get("tabu-memory") for stage in composition["stages"][-1:])
+def roles_in(composition: Mapping[str, Any]) -> set[str]:
+    """Those that the last search filled."""
+    return {role for stage in composition["stages"][-1:] for role, members in stage.items() if members}
 
 
-def behaviour_of(trace: Trace, stop_reason: str, optimal: bool, tabu: bool = False) -> Behaviour:
-    """A `tabu` search always moves, so keeping to few costs is a cycle, in whatever order they come."""
+def behaviour_of(trace: Trace, stop_reason: str, optimal: bool, roles: Collection[str] = ()) -> Behaviour:
+    """A search with a tabu memory always moves, so keeping to few costs in any order is a cycle."""
     if optimal or stop_reason == "target":
         return Behaviour.SOLVED
     if stop_reason == "finished":
@@ -59,13 +60,14 @@ def behaviour_of(trace: Trace, stop_reason: str, optimal: bool, tabu: bool = Fal
     by_design = stop_reason == "max-stall"
     if not by_design and trace.iterations[found] > (1 - _IDLE_SHARE) * trace.iterations[-1]:
         return Behaviour.IMPROVING if _gains_late(trace) else Behaviour.SETTLED
-    if tabu and cycles(trace._asdict()):
+    if "tabu-memory" in roles and cycles(trace._asdict()):
         return Behaviour.CYCLED
     if by_design:
         return Behaviour.GAVE_UP
     # The last row is not one of the evenly spaced samples, and the run may have returned to its best.
     tail = trace.current[:-1][trace.iterations[:-1] > (1 - _IDLE_SHARE) * trace.iterations[-1]]
-    if len(tail) < _FEWEST_SAMPLES:
+    # A population whose trace has only its best may still be diverse.
+    if len(tail) < _FEWEST_SAMPLES or ("crossover" in roles and np.array_equal(trace.current, trace.best)):
         return Behaviour.SETTLED
     slack = _TOLERANCE * float(np.abs(tail).max())
     if np.ptp(tail) <= slack:

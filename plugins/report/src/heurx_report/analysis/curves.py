@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
-from heurx_report.analysis.behaviour import Behaviour, behaviour_of, has_tabu_memory, is_optimal
+from heurx_report.analysis.behaviour import Behaviour, behaviour_of, is_optimal, roles_in
 from heurx_report.analysis.ladder import Attainment, Ladder
 from heurx_report.analysis.runs import Runs, known, quotient, summarised
 from heurx_report.analysis.trace import Floats, Trace, trace_of
@@ -71,13 +71,13 @@ class Curves:
         every = runs.rows_by_variant[variant]
         if not (done := every[runs.done[every]]).size:
             return
-        tabu = has_tabu_memory(self._study.result(runs.records[done[0]]).composition)
+        roles = roles_in(self._study.result(runs.records[done[0]]).composition)
         clocks = [clock for clock in CLOCKS if shown and known(self.spent[clock][done]).size]
         best = {clock: np.full((len(every), _POINTS), runs.direction * np.inf) for clock in clocks}
         efforts = {clock: np.full((len(every), len(self.ladder.gaps)), np.inf) for clock in clocks}
         for place, row in enumerate(every.tolist()):
             if runs.usable[row] and len((trace := trace_of(self._study.trace(runs.records[row]))).best):
-                self._follow(row, trace, tabu)
+                self._follow(row, trace, roles)
                 for clock in clocks:
                     passed = getattr(trace, clock).searchsorted(self._grids[clock] + _INSTANT)
                     first = passed.searchsorted(1)
@@ -91,7 +91,7 @@ class Curves:
             self.bands[clock][variant] = _band(grid, gaps, np.nanmax(spent))
             self.attainments[clock][variant] = Attainment(efforts[clock], spent, instances, grid)
 
-    def _follow(self, row: int, trace: Trace, tabu: bool) -> None:
+    def _follow(self, row: int, trace: Trace, roles: set[str]) -> None:
         runs, record = self.runs, self.runs.records[row]
         instance = runs.instance[row]
         for clock in CLOCKS:
@@ -101,7 +101,7 @@ class Curves:
             optimal = is_optimal(
                 runs.objective[row], record.reference, runs.instances[instance].reference_kind
             )
-            self.behaviours[row] = behaviour_of(trace, record.stop_reason or "", optimal, tabu)
+            self.behaviours[row] = behaviour_of(trace, record.stop_reason or "", optimal, roles)
             self.starts[row] = trace.best[0]
 
     def _efforts(self, row: int, trace: Trace, clock: str, goals: Floats) -> Floats:

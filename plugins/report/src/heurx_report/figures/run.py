@@ -10,7 +10,7 @@ from heurx import Instance, Result
 from heurx.errors import PluginError
 from heurx.plugins import Registered, installed
 from heurx_report import wording
-from heurx_report.analysis.behaviour import behaviour_of, has_tabu_memory, is_optimal
+from heurx_report.analysis.behaviour import behaviour_of, is_optimal, roles_in
 from heurx_report.analysis.trace import Trace, trace_of
 from heurx_report.figures.style import COLOURS
 from heurx_report.figures.trajectory import draw_trajectory
@@ -48,7 +48,7 @@ def _draw_course(axes: Axes, result: Result, trace: Trace) -> None:
     title = f"Seed {result.seed}, {wording.duration(result.seconds.total - result.seconds.compile)}"
     if len(trace.best):
         optimal = is_optimal(result.objective, value, kind)
-        behaviour = behaviour_of(trace, result.stop_reason, optimal, has_tabu_memory(result.composition))
+        behaviour = behaviour_of(trace, result.stop_reason, optimal, roles_in(result.composition))
         title += f": the search {behaviour.value}"
         if not math.isclose(result.objective, trace.best[-1], rel_tol=_DRIFT):
             # A problem may return another solution than the best, such as the network that generalises.

@@ -31,7 +31,10 @@ def draw_trajectory(axes: Axes, trace: Trace, reference: float | None, kind: str
         axes.text(0.5, 0.5, "No feasible solution was found.", ha="center", transform=axes.transAxes)
         axes.set(xticks=[], yticks=[])
         return
-    steps = trace.iterations if _counts_iterations(trace) else trace.evaluations
+    found = trace.evaluations[np.argmax(trace.best == trace.best[-1])]
+    # A run that found its best at once would be an edge and a flat line, on any but a logarithmic scale.
+    is_early = trace.evaluations[0] < found < _OPENING * trace.evaluations[-1]
+    steps = trace.iterations if _counts_iterations(trace) and not is_early else trace.evaluations
     # Steps, like those of the best: a slope between two samples would pass through costs better than it.
     axes.step(steps, trace.current, color=COLOURS[4], where="post", linewidth=0.9, label="current")
     axes.step(steps, trace.best, color=COLOURS[0], where="post", linewidth=1.7, label="best")
@@ -39,7 +42,7 @@ def draw_trajectory(axes: Axes, trace: Trace, reference: float | None, kind: str
     if reference is not None:
         axes.axhline(reference, color=GREY, linestyle="--", linewidth=0.9, label=kind)
     axes.set_xlabel("Iteration" if steps is trace.iterations else "Evaluation")
-    _frame_costs(axes, [trace], reference)
+    _frame_costs(axes, [trace], reference, is_early)
 
 
 def _counts_iterations(trace: Trace) -> bool:
@@ -87,10 +90,14 @@ def curves_figure(names: Sequence[str], traces: Sequence[Trace]) -> Figure:
     return figure
 
 
-def _frame_costs(axes: Axes, traces: Sequence[Trace], reference: float | None = None) -> None:
+def _frame_costs(
+    axes: Axes, traces: Sequence[Trace], reference: float | None = None, logarithmic: bool = False
+) -> None:
     """Label the axes. A steep opening is left off the scale, with a note of where it began."""
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    write_ticks(axes.xaxis, count)
+    if logarithmic:
+        axes.set_xscale("log")
+    write_ticks(axes.xaxis, count, most=5)
     write_ticks(axes.yaxis, _objective_tick)
     axes.grid(True)
     later = [
@@ -99,7 +106,7 @@ def _frame_costs(axes: Axes, traces: Sequence[Trace], reference: float | None = 
     rest = np.append(np.hstack(later), [] if reference is None else reference)
     start, low, high = float(traces[0].best[0]), rest.min(), rest.max()
     span = high - low
-    if span > 0 and max(start - high, low - start) > _STEEP * span:
+    if not logarithmic and span > 0 and max(start - high, low - start) > _STEEP * span:
         falls = start > high
         axes.set_ylim(low - (0.06 if falls else 0.4) * span, high + (0.4 if falls else 0.06) * span)
         note, height, edge = f"starts at {objective(start)}", *((0.98, "top") if falls else (0.02, "bottom"))

@@ -10,6 +10,11 @@ from heurx_report.page.blocks import Block, Picture, Table, Text
 
 
 def blocks(e: Experiment) -> Iterator[Block]:
+    if e.study.launch.kind != "study" and e.study.findings:
+        basis = (
+            "Gaps here are to the best value known. In the other sections they may be to a bound, and larger."
+        )
+        yield Text(basis, "note")
     for position, finding in enumerate(e.study.findings, 1):
         yield Text(finding.title, "heading")
         yield from map(Text, finding.sentences)
