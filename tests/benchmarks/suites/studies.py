@@ -38,7 +38,7 @@ def warm(search):
 
 
 def overhead():
-    composition, runs = warm("hill-climbing"), 10_000
+    composition, runs = warm("hill-climbing"), 5_000
     began = time.perf_counter()
     for seed in range(runs):
         composition.run(**TINY, seed=seed)
@@ -48,7 +48,7 @@ def overhead():
         times = {"A Python loop that stores nothing": loop}
         times |= {f"`heurx study run --workers {n}`": run(file, f"out{n}", n) for n in (1, 2)}
     rows = [(name, f"{seconds:.1f}", f"{1000 * seconds / runs:.2f}") for name, seconds in times.items()]
-    table("10,000 tiny runs", ["How", "Seconds", "Milliseconds a run"], rows)
+    table("5,000 tiny runs", ["How", "Seconds", "Milliseconds a run"], rows)
 
 
 def scaling():

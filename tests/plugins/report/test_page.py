@@ -53,7 +53,7 @@ def test_the_page_stands_alone_and_shows_no_error(visit, awkward_page, tmp_path)
     with visit(alone) as (page, events):
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-        assert len(widths) == 10
+        assert len(widths) == 11
         assert all(widths)
         assert page.locator("h2").first.inner_text() == "Verdict"
         assert page.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
@@ -69,8 +69,8 @@ def test_names_stay_text_in_the_page_and_the_figures(awkward_page, awkward):
     assert "<script" not in html
     assert "&lt;script&gt;alert(1)&lt;/script&gt;" in html
     assert "/home/someone" not in html
-    files = {file.stem: file.read_bytes() for file in awkward_page.with_name("report-figures").iterdir()}
-    assert set(files.values()) == set(map(base64.b64decode, re.findall(r'base64,([^"]+)"', html)))
+    files = {file.stem: file.read_bytes() for file in awkward_page.with_name("report-figures").glob("*.svg")}
+    assert set(files.values()) == set(map(base64.b64decode, re.findall(r'src="[^"]*base64,([^"]+)"', html)))
     for name in "ranks", "gaps", "profiles", "cases":
         drawn = "\n".join(ElementTree.fromstring(files[name]).itertext())
         assert all(text.replace("\x07", "\\x07") in drawn for text in awkward)
@@ -101,7 +101,7 @@ def test_from_a_study_to_its_report(tmp_path, monkeypatch):
 def test_flat_and_instant_runs_are_drawn(store, run, best):
     folder = store(lambda *_: run(best, seconds=0.0), ["p", "q"], ["a", "b"])
     page = report(folder, folder / "new" / "page.html", figures="none")
-    assert page.read_text(encoding="utf-8").count("<img") == 8
+    assert page.read_text(encoding="utf-8").count("<img") == 9
     assert list(page.parent.iterdir()) == [page]
 
 
