@@ -27,6 +27,7 @@ PARTS = [
         "Construction",
     ),
     "Genes",
+    "PartialSolution",
     *("GreedyScores", "Crossover", "Acceptance", "Cooling", "TabuMemory", "Change", "Search", "Run", "Rng"),
 ]
 

@@ -44,6 +44,7 @@ def test_edits_and_prices_equal_the_plain_evaluation(seed):
     for _ in range(6):
         item, number = int(rng.integers(kernel.items)), int(rng.integers(kernel.count))
         solution.take(item)
+        solution.catch_up()
         nodes = [kernel.items + number, *np.flatnonzero(kernel.homes == number).tolist()]
         node = nodes[rng.integers(len(nodes))]
         kernel.least, kernel.place, kernel.derived = math.inf, -1, kernel.derive(-1, kernel.totals)

@@ -9,7 +9,7 @@ from .protocols import Destroy, Removed
 class _Sized:
     size: int = option(
         10,
-        "The mean number of elements removed; at most half of all.",
+        "The mean number of elements removed.",
         minimum=1,
         maximum=10**6,
         tune=(2, 40),

@@ -20,7 +20,7 @@ from heurx import (
 )
 
 from .insertions import GreedyInsertion
-from .partials import ENCODINGS, evaluated_partial
+from .partials import evaluated_partial
 from .protocols import Removed, Repair
 from .roulette import Roulette, chained, roulette
 from .thermostat import GeometricCooling, Thermostat
@@ -43,9 +43,9 @@ class LargeNeighbourhoodSearch:
     }
 
     heat: float = option(
-        2.0, "The first temperature, as a multiple of a typical worsening.", above=0, tune=(0.1, 10), log=True
+        8.0, "The first temperature, as a multiple of a typical worsening.", above=0, tune=(0.3, 50), log=True
     )
-    final_heat: float = option(0.05, "The last one, likewise.", above=0, tune=(0.002, 0.3), log=True)
+    final_heat: float = option(0.03, "The last one, likewise.", above=0, tune=(0.002, 0.3), log=True)
     temperature: float | None = option(None, "A constant temperature, in place of the heat.", minimum=0)
     reaction: float = option(
         0.05, "How quickly operators' weights follow their success; 0 fixes them.", minimum=0, maximum=1
@@ -57,11 +57,7 @@ class LargeNeighbourhoodSearch:
         return f"{'adaptive ' * (self.reaction > 0)}large neighbourhood search"
 
     def refusal(self, instance: Instance) -> str | None:
-        if not instance.encoding.size:
-            return "a solution has no values to change"
-        if instance.encoding.name in ENCODINGS:
-            return None
-        return f"it cannot take elements out of the encoding {instance.encoding.name!r}"
+        return None if instance.encoding.size else "a solution has no values to change"
 
     def build(self, scene: Scene) -> Search:
         partial = scene.instance.partial(scene) or evaluated_partial(scene)

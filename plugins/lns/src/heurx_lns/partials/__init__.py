@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from heurx import PartialSolution, Scene
+from heurx import InputError, PartialSolution, Scene
 
 from .orders import EvaluatedLists
-from .values import EvaluatedLabels, EvaluatedReals
-
-ENCODINGS = ("lists", "permutation", "integers", "bits", "reals")
+from .values import EvaluatedAmounts, EvaluatedGenes, EvaluatedLabels
 
 
 def evaluated_partial(scene: Scene) -> PartialSolution:
@@ -16,8 +14,15 @@ def evaluated_partial(scene: Scene) -> PartialSolution:
     if encoding.name in ("lists", "permutation"):
         items, optional = getattr(encoding, "items", encoding.size), getattr(encoding, "optional", False)
         return EvaluatedLists(*shared, items, optional, encoding.row(), encoding.row())
-    if encoding.name == "reals":
+    choices = np.zeros(encoding.size)
+    if encoding.name in ("reals", "ordered-integers"):
         bounds = encoding.low, encoding.high, encoding.widths()
-        return EvaluatedReals(*shared, np.zeros(encoding.size), *bounds)
-    low, high = (0, 1) if encoding.name == "bits" else (getattr(encoding, "low", 0), encoding.count - 1)
-    return EvaluatedLabels(*shared, np.zeros(encoding.size), low, high + 1)
+        return EvaluatedAmounts(*shared, choices, *bounds, encoding.name != "reals")
+    if encoding.name in ("bits", "integers"):
+        return EvaluatedLabels(*shared, choices, getattr(encoding, "count", 2))
+    if genes := encoding.genes(scene):
+        return EvaluatedGenes(*shared, choices, genes, encoding.row(), encoding.row())
+    raise InputError(
+        f"lns cannot take elements out of the encoding {encoding.name!r}",
+        "define genes on the encoding or partial on the instance, or choose another search",
+    )

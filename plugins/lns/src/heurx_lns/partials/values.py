@@ -1,6 +1,8 @@
-"""Vectors of labels or reals. An element is an index, and all are in one list, in their order."""
+"""Vectors of labels, amounts or other genes. An element is an index, and all are in one list."""
 
-from heurx import NO_ELEMENT, REMOVED, Array, Rng, compiled, helper
+import math
+
+from heurx import NO_ELEMENT, REMOVED, Array, Genes, Rng, compiled, copy_into, helper
 
 from .evaluated import Evaluated
 
@@ -56,28 +58,28 @@ class _Values(Evaluated):
 
 @compiled
 class EvaluatedLabels(_Values):
-    low: int
     count: int
 
     def _scrambled(self, element: int, rng: Rng) -> float:
-        return float(self.low + rng.below(self.count))
+        return float(rng.below(self.count))
 
     def _trials(self) -> int:
         return min(self.count, _MOST_LABELS)
 
     def _candidate(self, element: int, trial: int, rng: Rng) -> float:
         if self.count <= _MOST_LABELS:
-            return float(self.low + trial)
+            return float(trial)
         return self._scrambled(element, rng) if trial else float(self.first_row[element])
 
 
 @compiled
-class EvaluatedReals(_Values):
+class EvaluatedAmounts(_Values):
     """The candidates are the old value, and steps of every size from the best one so far."""
 
     low: Array
     high: Array
     widths: Array
+    whole: bool
 
     def _scrambled(self, element: int, rng: Rng) -> float:
         return self._near(element, self.row[element], rng)
@@ -90,4 +92,40 @@ class EvaluatedReals(_Values):
 
     def _near(self, element: int, value: float, rng: Rng) -> float:
         step = self.widths[element] * 10.0 ** (-rng.unit() * (1.0 + 6.0 * self.run.progress())) * rng.normal()
+        if self.whole:
+            step = math.copysign(math.ceil(abs(step)), step)
         return float(min(max(value + step, self.low[element]), self.high[element]))
+
+
+@compiled
+class EvaluatedGenes(_Values):
+    """For any other encoding. Varying a gene may change several values, so whole rows are set aside."""
+
+    genes: Genes
+    parked: Array
+    best: Array
+
+    def remove(self, element: int) -> None:
+        self.out[element], self.known = True, False
+        self.genes.vary(self.row, element, 0, self.run.rng)
+
+    @helper(inline=False)
+    def cheapest(self, element: int, blink: float, rng: Rng) -> tuple[float, int, int]:
+        self._start_pricing(element)
+        copy_into(self.parked, self.row)
+        number = REMOVED
+        for trial in range(1 + _STEPS):
+            if self._try(blink, rng):
+                copy_into(self.best, self.row)
+                number = 0
+            copy_into(self.row, self.parked)
+            if not self.genes.vary(self.row, element, trial, rng):
+                break
+        copy_into(self.row, self.parked)
+        return self.least, number, element - 1
+
+    def insert(self, element: int, number: int, predecessor: int) -> None:
+        self.known = self.priced == element or self.cheapest(element, 0.0, self.run.rng)[1] != REMOVED
+        if self.known:
+            copy_into(self.row, self.best)
+        self.out[element], self.priced = False, -1

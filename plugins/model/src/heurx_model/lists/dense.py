@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import ModelError
 from ..graph.elementwise import apply, constant
 from ..graph.expression import Expression
 from ..graph.node import ordered
@@ -59,11 +58,6 @@ class _Row:
     """A position for each item and each separator. A separator stands for the `end` of its list."""
 
     def __init__(self, lists: Lists) -> None:
-        if (lists.pins >= 0).any():
-            raise ModelError(
-                f"{lists.name!r} has pins, which need a model that is priced list by list",
-                "require that `list_of` has these values instead",
-            )
         self.lists, self.items = lists, len(lists.items)
         self.tokens = lists.tokens if lists.optional else concatenate([lists.tokens, [self.items]])
         self.closes = self.tokens >= self.items

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from ..model import Model
 
 _NEIGHBOURS = 64
+# Without an order to get right, most worsenings are large steps, such as one more list in use.
+_WITHOUT_ORDER = {"search.heat": 0.3, "search.final_heat": 0.005}
 _PRICING = {
     BY_ITEM: "once for each list, in constant time",
     BY_LINK: "in constant time for each place",
@@ -59,8 +61,10 @@ class ListsEngine:
         self._columns = updates.Columns(self._groups)
         self._guides = np.array([guides.get(measure, 0.0) for measure in self._measures])
         self._peaks = {m.sources[0]: m for m in self._measures if _is_minimised_maximum(m)}
+        self._ordered = any(group.stage != BY_ITEM for group in self._columns.groups)
         self._link = traits.link_cost(measures.all)
         self._kinds = traits.kinds_of_lists(lists, measures.all)
+        self.lists_are_alike = not self._kinds.any() and (lists.pins < 0).all()
         self._priorities = traits.priorities(lists, measures.all)
         self.source = self._source()
 
@@ -79,16 +83,17 @@ class ListsEngine:
             any(part.kind == "real" for m in self._stated.all for part in parts(m.formula)),
             np.zeros((4 * kernel.items + 16, 3), np.int64),
             np.zeros(count, np.int64),
-            np.zeros(count, np.bool_),
+            *np.zeros((2, count), np.bool_),
             *(np.zeros_like(kept) for kept in (kernel.sums, kernel.values, kernel.totals)),
             rules=rules,
         )
 
     def defaults(self, kind: str, budget: Budget) -> Mapping[str, Any]:
-        if kind == "lns":
-            exchanges = self.lists.count > 1 and (self._link or self._kinds.max() > 0)
-            return {"destroy": "string:0.9,tails:0.1" if exchanges else "string", "penalty": TrialPenalty()}
-        return {"neighbourhood": ListMoves()}
+        if kind != "lns":
+            return {"neighbourhood": ListMoves()}
+        exchanges = self.lists.count > 1 and (self._link or self._kinds.any())
+        chosen = {"destroy": "string:0.9,tails:0.1" if exchanges else "string", "penalty": TrialPenalty()}
+        return chosen | ({} if self._ordered else _WITHOUT_ORDER)
 
     def recommendations(self, budget: Budget) -> Sequence[str]:
         return ["lns", "sa"]
@@ -103,8 +108,7 @@ class ListsEngine:
         return {name: ", then ".join(found) for name, found in ways.items()}
 
     def surroundings(self, scene: Scene) -> Surroundings:
-        ordered = any(group.stage != BY_ITEM for group in self._columns.groups)
-        return surroundings(scene.solution, _NEIGHBOURS if self._link else 0, ordered)
+        return surroundings(scene.solution, _NEIGHBOURS if self._link else 0, self._ordered)
 
     def partial(self, scene: Scene) -> PartialSolution:
         near, solution = self.surroundings(scene), scene.solution

@@ -94,6 +94,7 @@ class _Moves(Neighbourhood):
     def delta(self, move: Move) -> float:
         solution, kernel, delta = self.solution, self.solution.kernel, math.inf
         if self._make(move[0], move[1], move[2]) and not solution.strays:
+            solution.catch_up()
             kernel.derive(-1, kernel.totals)
             delta = 0.0
             for measure in range(len(kernel.totals)):

@@ -21,12 +21,12 @@ from heurx import (
 
 from .kernel import Kernel
 from .prices import Prices
-from .solution import ListsSolution
+from .solution import LONG_LIST, ListsSolution
 from .surroundings import Surroundings
 
 # An item is tried in the lists of its nearest items; in a long list, only beside them and at the ends.
-_NEAREST, _LONG = 20, 60
-_MOST_OTHER_LISTS, _MOST_KINDS = 100, 16
+_NEAREST = 20
+_FEW_LISTS, _MOST_FAR_LISTS, _MOST_LISTS, _MOST_KINDS = 3, 50, 1000, 16
 # One optional item seldom pays for a detour that several would, so some trials insist on the first few.
 _INSISTING, _MOST_INSISTED = 0.3, 4
 
@@ -114,6 +114,7 @@ class ListsPartial(PartialSolution):
     @helper(inline=False, unchecked=True)
     def delta(self) -> float:
         kernel, solution = self.kernel, self.solution
+        solution.catch_up()
         kernel.derive(-1, kernel.totals)
         delta, self.broke = 0.0, False
         for measure in range(len(kernel.totals)):
@@ -144,50 +145,52 @@ class ListsPartial(PartialSolution):
     @helper(inline=False, unchecked=True)
     def _find(self, item: int, avoided: int, blink: float, rng: Rng) -> int:
         """The list of the cheapest place, which the kernel then holds."""
-        kernel, vacancies, pin = self.kernel, self.solution.vacancies, self.solution.pins[item]
+        kernel, pin = self.kernel, self.solution.pins[item]
+        self.solution.catch_up()
         kernel.least, kernel.place, kernel.derived = math.inf, -1, kernel.derive(-1, kernel.totals)
         self.visit += 1
         if avoided >= 0:
             self.seen[avoided] = self.visit
-        nearest = min(_NEAREST, self.surroundings.nearest.shape[1]) if pin < 0 else 0
-        for rank in range(nearest):
-            other = self.surroundings.near(item, rank)
-            number = kernel.homes[other]
-            if number >= 0 and self.seen[number] != self.visit:
-                self._try(item, number, other if kernel.sizes[number] > _LONG else -1, blink, rng)
-        if pin >= 0:
-            self._try(item, pin, -1, blink, rng)
-        else:
-            if kernel.place < 0 or kernel.harm > 0 or vacancies.used <= 3:
-                most = _MOST_OTHER_LISTS if nearest else 10 * _MOST_OTHER_LISTS
-                first = rng.below(vacancies.used)
-                for rank in range(first - min(vacancies.used, most), first):
-                    number = vacancies.ranked[rank if rank >= 0 else rank + vacancies.used]
-                    ends_only = (
-                        kernel.sizes[number] > _LONG and nearest and kernel.place >= 0 and not kernel.harm
-                    )
-                    self._try(item, number, kernel.items + number if ends_only else -1, blink, rng)
-            kinds = len(vacancies.vacant)
-            first = rng.below(kinds) if kinds > _MOST_KINDS else 0
-            for kind in range(first, first + min(kinds, _MOST_KINDS)):
-                self._try(
-                    item, vacancies.an_empty_list(kind if kind < kinds else kind - kinds), -1, blink, rng
-                )
+        if pin < 0:
+            self._try_lists(item, blink, rng)
+        elif avoided != pin:
+            self._probe(item, pin, -1, blink, rng)
         number = self.surroundings.home(kernel.place) if kernel.place >= 0 else REMOVED
         if self.optional and pin < 0 and avoided != LEFT_OUT and self.run.spend():
             copy_into(kernel.trial, kernel.totals)
-            price = (
-                kernel.relate(item, LEFT_OUT, kernel.trial, 1.0)
-                + kernel.derive(-1, kernel.trial)
-                - kernel.derived
-            )
+            price = kernel.relate(item, LEFT_OUT, kernel.trial, 1.0)
+            price += kernel.derive(-1, kernel.trial) - kernel.derived
             if price < kernel.least and (self.insisting <= 0 or number < 0 or kernel.harm > 0):
                 kernel.least, number = price, LEFT_OUT
         return number if self.run.going() else REMOVED
 
-    def _try(self, item: int, number: int, beside: int, blink: float, rng: Rng) -> None:
-        if number >= 0 and self.seen[number] != self.visit:
-            self._probe(item, number, beside, blink, rng)
+    def _try_lists(self, item: int, blink: float, rng: Rng) -> None:
+        """Empty lists come first, as a bound for the rest. Far lists are tried if no near one will do."""
+        kernel, vacancies = self.kernel, self.solution.vacancies
+        kinds, used = len(vacancies.vacant), vacancies.used
+        first = rng.below(kinds) if kinds > _MOST_KINDS else 0
+        for kind in range(first, first + min(kinds, _MOST_KINDS)):
+            number = vacancies.an_empty_list(kind if kind < kinds else kind - kinds)
+            if number >= 0 and self.seen[number] != self.visit:
+                self._probe(item, number, -1, blink, rng)
+        alone, nearest = kernel.place, min(_NEAREST, self.surroundings.nearest.shape[1])
+        for rank in range(nearest):
+            other = self.surroundings.near(item, rank)
+            number = kernel.homes[other]
+            if number >= 0 and self.seen[number] != self.visit:
+                self._probe(item, number, other if kernel.sizes[number] > LONG_LIST else -1, blink, rng)
+        unserved = kernel.place == alone or kernel.harm > 0
+        if unserved or used <= _FEW_LISTS:
+            first = rng.below(used)
+            for rank in range(first - min(used, _MOST_FAR_LISTS if nearest else _MOST_LISTS), first):
+                number = vacancies.ranked[rank if rank >= 0 else rank + used]
+                ends_only = (
+                    kernel.sizes[number] > LONG_LIST
+                    and not (unserved and kernel.states.shape[1])
+                    and nearest > 0
+                )
+                if self.seen[number] != self.visit:
+                    self._probe(item, number, kernel.items + number if ends_only else -1, blink, rng)
 
     @helper(inline=False, unchecked=True)
     def _probe(self, item: int, number: int, beside: int, blink: float, rng: Rng) -> None:

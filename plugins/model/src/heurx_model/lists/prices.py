@@ -28,7 +28,7 @@ class TrialPenalty:
     broken_share: float = option(
         0.2, "How much of the time a rule is meant to be broken.", minimum=0, below=1
     )
-    step: float = option(0.1, "How quickly a weight follows.", minimum=0, maximum=1)
+    step: float = option(0.4, "How quickly a weight follows.", minimum=0, maximum=1)
     fill: float = option(1.0, "x")
     steep: float = option(1.0, "x")
 
@@ -121,6 +121,7 @@ class Prices:
         if self.run.spend():
             solution.take(item)
             solution.put(item, self.surroundings.home(node), node)
+            solution.catch_up()
             kernel.derive(-1, kernel.totals)
             for measure in range(len(kernel.totals)):
                 change = abs(kernel.totals[measure] - solution.kept_totals[measure])

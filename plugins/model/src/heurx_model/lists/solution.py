@@ -6,6 +6,10 @@ from heurx import LEFT_OUT, REMOVED, Array, Constrained, compiled, copy_into, he
 
 from .kernel import Kernel
 
+LONG_LIST = 60
+# Running totals of reals drift, and adding up every list again is too slow to do each time.
+_KEEPS_BETWEEN_SUMS = 100
+
 
 @compiled(unchecked=True)
 class Vacancies:
@@ -61,10 +65,13 @@ class ListsSolution(Constrained):
     """For each edit: the item, and the list and the node that it was taken from, or `REMOVED`."""
     touched: Array
     is_touched: Array
+    is_stale: Array
+    """A short list with scans is walked once after several edits, by `catch_up`."""
     kept_sums: Array
     kept_values: Array
     kept_totals: Array
     edits: int = state(0)
+    keeps: int = state(0)
     touches: int = state(0)
     strays: int = state(0)
     """How many pinned items are in a wrong list."""
@@ -116,19 +123,27 @@ class ListsSolution(Constrained):
 
     def take(self, item: int) -> None:
         self._log(item, self.kernel.homes[item], self.kernel.preceding[item])
-        self._edit(item, REMOVED, 0)
+        self._edit(item, REMOVED, 0, True)
 
     def put(self, item: int, number: int, node: int) -> None:
         """Put a removed item behind a node of a list, or leave it out."""
         self._log(item, REMOVED, number)
-        self._edit(item, number, node)
+        self._edit(item, number, node, False)
+
+    def catch_up(self) -> None:
+        """Bring the measures over lists and items up to date with the edits."""
+        for touch in range(self.touches if self.kernel.states.shape[1] else 0):
+            if self.is_stale[self.touched[touch]]:
+                self._walk_afresh(self.touched[touch])
 
     @helper(inline=False, unchecked=True)
     def undo(self) -> None:
         kernel = self.kernel
         while self.edits:
             self.edits -= 1
-            self._edit(self.journal[self.edits, 0], self.journal[self.edits, 1], self.journal[self.edits, 2])
+            edit = self.edits
+            self._edit(self.journal[edit, 0], self.journal[edit, 1], self.journal[edit, 2], True)
+        self.catch_up()
         # Sums of reals do not come back exactly.
         for touch in range(self.touches):
             number = self.touched[touch]
@@ -145,10 +160,11 @@ class ListsSolution(Constrained):
         """Return the new cost."""
         for touch in range(self.touches):
             self.is_touched[self.touched[touch]] = False
-            if self.has_reals:
+            if self.has_reals or self.is_stale[self.touched[touch]]:
                 self._walk_afresh(self.touched[touch])
         self.edits, self.touches, self.just_loaded = 0, 0, False
-        self._add_up(self.has_reals)
+        self.keeps += 1
+        self._add_up(self.has_reals and (self.keeps % _KEEPS_BETWEEN_SUMS == 0 or self.violation > 0))
         cost, self.violation = self.amounts[0], 0.0
         for rule in range(self.rules):
             cost += self.weights[rule] * self.amounts[1 + rule]
@@ -170,7 +186,7 @@ class ListsSolution(Constrained):
             self.touches += 1
 
     @helper(inline=False, unchecked=True)
-    def _edit(self, item: int, target: int, node: int) -> None:
+    def _edit(self, item: int, target: int, node: int, may_wait: bool) -> None:
         kernel, taking = self.kernel, target == REMOVED
         number, sign = (kernel.homes[item], -1) if taking else (target, 1)
         kernel.relate(item, number, kernel.totals, float(sign))
@@ -189,7 +205,12 @@ class ListsSolution(Constrained):
         else:
             after = np.int64(kernel.following[node])
             self._link(item, number, node)
-        kernel.rewalk(number, node, after)
+        if self.is_stale[number] or (
+            may_wait and kernel.states.shape[1] and kernel.sizes[number] <= LONG_LIST
+        ):
+            self.is_stale[number] = True
+        else:
+            kernel.rewalk(number, node, after)
         if kernel.sizes[number] <= 1:
             self.vacancies.note(number, kernel.sizes[number] > 0)
 
@@ -206,7 +227,7 @@ class ListsSolution(Constrained):
     def _walk_afresh(self, number: int) -> None:
         kernel = self.kernel
         head, tail = kernel.items + number, kernel.items + kernel.count + number
-        node = head
+        node, self.is_stale[number] = head, False
         while node != tail:
             node = np.int64(kernel.following[node])
             for column in range(kernel.shares.shape[1]):
