@@ -28,6 +28,7 @@ EXTENDS = {
     "course": {"heurx_study", "heurx_stats"},
     "dask": {"heurx_study"},
     "report": {"heurx_study", "heurx_stats"},
+    "routing": {"heurx_model"},
     "study": {"heurx_stats"},
 }
 # A folder of core imports only from the layers before its own.

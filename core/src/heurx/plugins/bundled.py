@@ -11,6 +11,7 @@ _FOLDERS = {
     "grasp": ["grasp"],
     "ils": ["ils"],
     "lns": ["lns"],
+    "routing": ["routing"],
     "stats-wilcoxon-friedman": ["compare"],
     "study": ["study", "tune"],
     "course": ["course"],

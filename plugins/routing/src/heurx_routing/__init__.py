@@ -1,0 +1,5 @@
+"""Vehicle routing for heurx: readers, and a model that takes further rules."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
