@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import shlex
 import textwrap
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -11,6 +10,7 @@ import click
 
 import heurx
 from heurx.cli.choices import ROLE, parse_setting, role_options
+from heurx.cli.output import quoted
 from heurx.errors import CompileError, ContractError
 
 if TYPE_CHECKING:
@@ -52,7 +52,9 @@ def command(
     elif failures:
         named = {"problem": problem, "instance": instance, **roles, "seed": seed}
         words = [f"--{name.replace('_', '-')}={value}" for name, value in named.items() if value is not None]
-        again = shlex.join(["heurx", "check", *words, *(f"--set={setting}" for setting in settings)])
+        again = " ".join(
+            map(quoted, ["heurx", "check", *words, *(f"--set={setting}" for setting in settings)])
+        )
         click.echo(f"\n{failures} failed. For the same cases again: {again}")
     else:
         click.echo(f"\nAll {sum(finding['status'] == 'ok' for finding in findings)} checks passed.")

@@ -1,10 +1,10 @@
 """`heurx new-plugin`."""
 
-import shlex
 from pathlib import Path
 
 import click
 
+from heurx.cli.output import quoted
 from heurx.scaffold.plugin_files import KINDS, write_plugin
 
 
@@ -19,6 +19,6 @@ from heurx.scaffold.plugin_files import KINDS, write_plugin
 def command(name: str, role: str, directory: Path | None) -> None:
     """Write an installable distribution with a working, tested component called NAME, for you to change."""
     written = write_plugin(name, role, directory)
-    folder = shlex.quote(str(written[0].parent.absolute()))
+    folder = quoted(str(written[0].parent.absolute()))
     click.echo("".join(f"Wrote {path}\n" for path in written))
     click.echo(f"Next:\n  pip install -e {folder}\n  pytest {folder}\n  {KINDS[role].example(name)}")

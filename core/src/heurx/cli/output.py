@@ -173,8 +173,7 @@ def terminating_as_ctrl_c() -> Iterator[None]:
 
 def _plotter() -> Any:
     if not installed().has("heurx_plots", "run"):
-        fix = (
-            "in a checkout of heurx, run: pip install ./core ./plugins/{report,study,stats-wilcoxon-friedman}"
-        )
+        folders = "./core ./plugins/report ./plugins/study ./plugins/stats-wilcoxon-friedman"
+        fix = f"in a checkout of heurx, run: pip install {folders}"
         raise PluginError("--plot needs the distribution heurx-report, which is missing or broken", fix)
     return installed().find("heurx_plots", "run").load()

@@ -46,6 +46,9 @@ def check_writable(path: str | os.PathLike[str], inputs: Iterable[str | os.PathL
             existing = (at_home(name) for name in inputs if os.path.isfile(at_home(name)))  # noqa: PTH113
             if target.exists() and any(map(target.samefile, existing)):
                 raise InputError(f"{path} is an input, and would be overwritten", "choose another name")
+            if target.exists():
+                # This changes nothing, but on Windows it fails while another program has the file open.
+                target.replace(target)
             nearest = next(folder for folder in target.parents if folder.exists())
             with _draft(nearest) as draft:
                 draft.touch(exist_ok=False)
@@ -103,5 +106,7 @@ def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        fix = "name a file in a folder that you can write to and that has room"
+        fix = (
+            "name a file that no other program has open, in a folder that you can write to and that has room"
+        )
         raise InputError(f"cannot write {path}: {error.strerror}", fix) from None
