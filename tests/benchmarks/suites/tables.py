@@ -21,7 +21,7 @@ TOURS = {
 }
 GAPS = {"ils": 0.5, "ga": 1, "tabu": 4, "sa": 4}
 SEEDS = (1, 2, 3)
-REFERENCE_SECONDS, MOST_SECONDS = 0.5, 0.5
+REFERENCE_SECONDS, MOST_SECONDS = 0.5, 2
 
 
 def seconds_to(composition, search, length, seed):

@@ -77,6 +77,15 @@ def test_the_smallest_open_tours(n, ends):
     assert solved({"points": POINTS[:n]}, **ends).objective == pytest.approx(optimum)
 
 
+@pytest.mark.parametrize("ends", [{"open": True}, {"open": True, "first": 7}], ids=str)
+def test_the_ends_move_where_candidate_lists_are_short(ends):
+    line = np.random.default_rng(2).permutation(30)
+    source, shortest = np.column_stack([line, line * 0]), 29 + min(line[7], 29 - line[7]) * ("first" in ends)
+    assert (
+        solved(source, budget={"max_evaluations": 20_000, "target": shortest}, **ends).objective == shortest
+    )
+
+
 def test_the_bound_of_an_open_tour_is_near_and_below():
     found = solved(INSTANCES["points"][0], open=True, first=3, bound=True)
     assert 0 <= found.reference.gap < 5

@@ -15,6 +15,7 @@ from .nearby import candidate_lists
 from .options import Nearness
 
 _ALPHA_POOL = 8
+_LIKELY_ENDS = 0.05
 
 
 @attrs.define
@@ -46,15 +47,22 @@ class CandidateLists:
         return candidate_lists(self.cities, count, incoming=incoming)
 
     def _with_dummy(self, count: int, nearness: Nearness) -> Array:
-        """Any city may end an open tour, so the dummy heads each list. Its own has the most remote cities."""
-        cities = self.cities
-        both_ends_fixed = (cities.fixed_edges == 0).sum() == 2
-        needless = count == 1 or (both_ends_fixed and count < len(cities) - 1)
-        near = self._of_stops.get(count if needless else count - 1, False, nearness) + 1
-        remoteness = cities.distances(np.arange(1, len(cities)), near[:, :2][:, -1])
-        lists = np.zeros((len(cities), count), np.int32)
-        lists[0] = 1 + np.argsort(-remoteness, kind="stable")[:count]
-        lists[1:, count - near.shape[1] :] = near
+        """Remote cities make the best ends, so the dummy heads their lists, and they make up its own.
+
+        In every list it would draw random walks and chains away from where they work.
+        """
+        cities, n = self.cities, len(self.cities)
+        near = self._of_stops.get(count, False, nearness) + 1
+        remote = 1 + np.argsort(-cities.distances(np.arange(1, n), near[:, :2][:, -1]), kind="stable")
+        lists = np.zeros((n, count), np.int32)
+        lists[0], lists[1:, count - near.shape[1] :] = remote[:count], near
+        has_free_end = (cities.fixed_edges == 0).sum() < 2
+        if has_free_end and 1 < count < n - 1:
+            likely = remote[: max(2 * count, int(_LIKELY_ENDS * n))]
+            lists[likely, 0], lists[likely, 1:] = (
+                0,
+                self._of_stops.get(count - 1, False, nearness)[likely - 1] + 1,
+            )
         return lists
 
     @cached_property

@@ -63,6 +63,9 @@ def greedy_tour(instance: "TspInstance") -> Array:
     paths.join(*cities.fixed_edges.T.copy())
     while True:
         heads = ends[near]
+        if cities.has_dummy and cities.symmetric and paths.joined < n - 2:
+            # Joined last, the dummy stands in for the long edge that would close the tour.
+            heads = np.where((heads == 0) | (ends == 0)[:, None], ends[:, None], heads)
         shortest_first = _ranking(np.column_stack([cities.distances(ends, column) for column in heads.T]))
         before = paths.joined
         paths.join(ends[shortest_first // near.shape[1]], heads.ravel()[shortest_first])
