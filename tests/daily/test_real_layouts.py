@@ -28,7 +28,7 @@ NEEDED = {
 def solved(problem, source, **options):
     settings = {f"problem.{name}": value for name, value in options.items()}
     with heurx.interpreted():
-        return heurx.compose(problem, "tabu", source, options=settings).run(max_evaluations=200, seed=1)
+        return heurx.compose(problem, "sa", source, options=settings).run(max_evaluations=500, seed=1)
 
 
 def files(*kinds):

@@ -22,6 +22,8 @@ def texts(p, w, c):
         (["# n capacity", (n, c), "# weight value", *swapped], {}),
         (["// format: weight profit", (n,), *swapped, (c,)], {}),
         (["# capacity", (c,), "# profit weight", *pairs], {}),
+        (["% w v", (n, c), *swapped], {}),
+        ([("w", "v"), *swapped, ("capacity", c)], {}),
         (["# profit weight", (n, c), *pairs], {}),
         ([(n, c), "# weights", w, "# values", p], {}),
         ([(n, c), ("weight", "value"), *swapped], {}),

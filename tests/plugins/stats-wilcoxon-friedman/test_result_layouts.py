@@ -77,6 +77,11 @@ def layouts(rng):
         ),
         "unknown measures": ("instance,sa,,tabu,,ga,\n" + wide(",R2,D,R2,D,R2,D", pairs), {"measure": "r2"}),
         "rows of measures": (by_rows("function,metric,sa,tabu,ga", repeated=True), {}),
+        "measures in names": (
+            by_rows("function,sa,tabu,ga", True).replace(",Mean", " mean").replace(",Std.", " sd"),
+            {},
+        ),
+        "gaps beside": (wide("instance,sa,Gap,tabu,Gap,ga,Gap", pairs), {}),
         "merged names": (by_rows("function,,sa,tabu,ga", repeated=False), {}),
         "indicators": (
             long(

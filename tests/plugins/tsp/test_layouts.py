@@ -181,6 +181,30 @@ def test_a_damaged_table_is_refused_with_its_cause(load, text, message):
         load(text)
 
 
+@pytest.mark.parametrize("mark", ["-1", "9999"])
+def test_the_mark_on_the_diagonal_is_no_road_elsewhere_too(load, mark):
+    cities = load("M 5 M 6\n5 M 7 M\nM 7 M 3\n6 M 3 M\n".replace("M", mark))
+    assert cities.missing_roads([0, 2, 1, 3]).tolist() == [[0, 2], [1, 3]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| | A | B | C |\n|--|--|--|--|\n| A | 0 | 1 | 2 |\n| B | 1 | 0 | 4 |\n| C | 2 | 4 | 0 |\n",
+        "From,A,B,C,Total\nA,0,1,2,3\nB,1,0,4,5\nC,2,4,0,6\nTotal,3,5,6,14\n",
+        "City,Lisb,Port,Far\nLisboa,0,1,2\nPorto,1,0,4\nFaro,2,4,0\n",
+        "3 3\n1 2 1\n1 3 2\n2 3 4\n",
+        "from_id,from_lat,from_lon,to_id,to_lat,to_lon,km\nA,1,2,B,3,4,1\nA,1,2,C,5,6,2\nB,3,4,C,5,6,4\n",
+    ],
+)
+def test_rarer_layouts(load, text):
+    assert load(text).matrix.tolist() == [[0, 1, 2], [1, 0, 4], [2, 4, 0]]
+
+
+def test_a_list_of_lists_as_python_prints_it(load):
+    assert load("[[0, 5, 2],\n [5, 0, 4], [2, 4, 0]]").matrix.tolist() == [[0, 5, 2], [5, 0, 4], [2, 4, 0]]
+
+
 def test_damaged_layouts_give_cities_or_a_clear_error(load):
     rng, matrix = np.random.default_rng(0), np.array([[0, 3, 5, 9], [3, 0, 4, 7], [5, 4, 0, 2], [9, 7, 2, 0]])
     pieces = ["", "", "0", "-", "\n", " ", ",", ",,", ";", "x", "|", '"', "# ", "inf", "EOF", "Total"]

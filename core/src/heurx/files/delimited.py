@@ -20,6 +20,7 @@ _MARKDOWN_RULE = re.compile(r"^(?=[-|:+ \t]++$)(?=.*\|)(?=.*--|.*:-|\|-\|).*", r
 _MARKDOWN_SEARCHED = 1 << 20
 _BAR = re.compile(r"(?<!\\)\|")
 _EMPHASIS = re.compile(r"^(`|\*|__?)(.+)\1$")
+_NESTED_LIST, _END_OF_LIST = re.compile(r"\s*\[\s*\["), re.compile(r"\][\],\s]*")
 _TWO_NUMBERS = re.compile(r"\d +[-+.]?\d")
 _FILLED_LINE = re.compile(r"^(?!# ).*\S.*", re.MULTILINE)
 
@@ -27,6 +28,8 @@ _FILLED_LINE = re.compile(r"^(?!# ).*\S.*", re.MULTILINE)
 def split_text(text: str, source: str) -> Grid:
     if rules := list(_MARKDOWN_RULE.finditer(text, 0, _MARKDOWN_SEARCHED)):
         return _split_markdown(text, source, rules)
+    if _NESTED_LIST.match(text):
+        text = _END_OF_LIST.sub(lambda end: "\n" * max(1, end[0].count("\n")), text.replace("[", ""))
     if hint := _EXCEL_HINT.match(text):
         separator, text = hint[1], text[hint.end() - 1 :]
     else:

@@ -21,6 +21,7 @@ from heurx.files.table_reader import read_grid, table_in
 from heurx.options import component, option
 
 Layout = Literal["points", "latitude-longitude", "matrix", "labelled-matrix", "edges"]
+_PAIRS_OF_AXES = (headings.X, headings.Y), (headings.LATITUDE, headings.LONGITUDE)
 _LABELLED = {"matrix": False, "labelled-matrix": True}
 
 
@@ -112,7 +113,8 @@ class PlaceOptions:
         on_earth = self.layout == "latitude-longitude"
         if self.coordinates:
             return coordinates.chosen_axes(table, self.coordinates, on_earth)
-        edges = named_edges(table) if self.layout in (None, "edges") else None
+        is_placed = any(table.find(*a) and table.find(*b) for a, b in _PAIRS_OF_AXES) and not self.distance
+        edges = named_edges(table) if self.layout == "edges" or not (self.layout or is_placed) else None
         if edges or self.layout == "edges" or self.distance:
             return edges
         axes = named_axes(table)
@@ -130,10 +132,9 @@ class PlaceOptions:
             raise _unclear(table, "its rows may be `id x y` or `from to distance`")
         if found := edges or axes:
             return found
-        if lone := table.find(*headings.X, *headings.Y, *headings.LATITUDE, *headings.LONGITUDE):
-            for names in ((headings.X, headings.Y), (headings.LATITUDE, headings.LONGITUDE)):
-                if any(headings.says(lone.name, axis) for axis in names):
-                    table.column(*names[0]), table.column(*names[1])
+        for one, other in _PAIRS_OF_AXES:
+            if table.find(*one, *other):
+                table.column(*one), table.column(*other)
         names = ", ".join(map(shown, table.names[:8]))
         shape = f"it has no header, {len(table):,} rows and {len(table.columns):,} columns"
         raise _unclear(table, f"its columns are {names}" if table.has_header else shape)

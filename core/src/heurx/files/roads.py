@@ -13,6 +13,7 @@ Mask = NDArray[np.bool_]
 
 # Rounding puts near places at distance 0, and lets their other distances differ by 1.
 _NEAR_SHARE, _ROUNDING = 0.05, 1.0
+_FAR = 10
 
 
 @attrs.frozen(eq=False, kw_only=True)
@@ -29,6 +30,9 @@ class Roads:
         """Leave a zero diagonal, and infinity for each missing road. Returns what was assumed, in words."""
         lengths, remarks = self.lengths, []
         self._check_order()
+        if self.no_road is None and (mark := self._mark_on_the_diagonal()):
+            lengths[lengths == mark] = np.inf
+            remarks.append(f"{mark:g} for no road")
         np.fill_diagonal(lengths, 0.0)
         if not self.directed and (half := self._mirror_a_lone_half()):
             remarks.append(f"{half} half")
@@ -55,6 +59,15 @@ class Roads:
                     f"{self.source} has a zero in each row, but not on the diagonal",
                     "give the rows and the columns in one order, or label both",
                 )
+
+    def _mark_on_the_diagonal(self) -> float | None:
+        """A diagonal of -1 or 9999 says that no road leads there, and so does that number elsewhere."""
+        lengths, mark = self.lengths, float(self.lengths[0, 0])
+        if mark == 0 or not np.isfinite(mark) or (lengths.diagonal() != mark).any():
+            return None
+        others = lengths[np.isfinite(lengths) & (lengths != mark)]
+        is_apart = len(others) and others.min() >= 0 and (mark < 0 or mark > _FAR * others.max() > 0)
+        return mark if is_apart and (lengths == mark).sum() > len(lengths) else None
 
     def _mirror_a_lone_half(self) -> str:
         lengths, n = self.lengths, len(self.lengths)

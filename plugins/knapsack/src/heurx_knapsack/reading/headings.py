@@ -17,15 +17,30 @@ _WEIGHT = re.compile(f"(?:{'|'.join(WEIGHTS)}).*|wts?|mass")
 _LETTERS: dict[Role, re.Pattern[str]] = {"profit": re.compile("[pv]"), "weight": re.compile(r"w\d*")}
 _LIMIT = re.compile(r"capacit|capacidade|^(?:cap|limit|budget)$")
 _MOST = {"max", "maximum", "maximo", "limit", "limite"}
-_RATIO = {"per", "por", "ratio", "density", "efficiency", "razao"}
+_PER = {"per", "por"}
+_RATIO = {"ratio", "density", "efficiency", "razao"}
 _DIVISION = re.compile(r"\w\s*/\s*\w")
 _COPIES = {
     *("quantity", "quantities", "qty", "copies", "quantidade", "qtd", "qtde", "pieces", "pcs", "count"),
     *("units", "stock", "available", "bound", "multiplicity", "unidades"),
 }
-_NUMBERING = {*LABELS, "items", "index", "idx", "no", "nr", "i", "j", "object", "product", "unnamed"}
+_NUMBERING = {*LABELS, "index", "idx", "no", "nr", "i", "j", "object", "product", "sku", "code"}
 _BELOW_COUNTS = re.compile(r"\s*(?:\d[\d.,; \t]*\n\s*){1,2}?([^\W\d]+[,; \t]+[^\W\d]+)[ \t]*\n")
-_FILLERS = {"format", "columns", "each", "line", "lines", "row", "rows", "then", "of", "the", "kg", "n"}
+_FILLERS = {
+    "format",
+    "columns",
+    "each",
+    "line",
+    "lines",
+    "row",
+    "rows",
+    "then",
+    "of",
+    "the",
+    "kg",
+    "n",
+    "items",
+}
 
 
 def role_of(heading: str) -> Role | None:
@@ -33,14 +48,16 @@ def role_of(heading: str) -> Role | None:
     weighs, gains = (any(map(kind.fullmatch, said)) for kind in (_WEIGHT, _PROFIT))
     if _LIMIT.search(fold(heading)) or (weighs and not _MOST.isdisjoint(said)):
         return "capacity"
-    if not _RATIO.isdisjoint(said) or _DIVISION.search(re.sub(r"\(.*\)", "", heading)) or (weighs and gains):
+    divides = not _PER.isdisjoint(said) or _DIVISION.search(re.sub(r"\(.*\)", "", heading))
+    letters = {"p", "v", "w"}.intersection(said)
+    if not _RATIO.isdisjoint(said) or (divides and (weighs or gains or letters)) or (weighs and gains):
         return "ratio"
     if weighs or gains:
         return "weight" if weighs else "profit"
     if not _COPIES.isdisjoint(said):
         return "copies"
     letter = next((role for role, form in _LETTERS.items() if form.fullmatch(fold(heading))), None)
-    return letter or ("label" if not _NUMBERING.isdisjoint(said) else None)
+    return letter or ("label" if said and _NUMBERING.issuperset(said) else None)
 
 
 def roles_in(line: str) -> list[Role]:

@@ -123,6 +123,8 @@ def _capacity(scalars: list[Column], n: int, tokens: Tokens) -> list[Column] | N
         return [column for column in scalars if column is not counts[0]] if counts else None
     is_named = any(role_of(remark) == "capacity" for remark in tokens.remarks)
     if scalars and not counts and not is_named:
+        if tokens.widths[0] > 1:
+            return None
         raise scalars[0].error(
             0,
             f"{scalars[0].cells[0]} may be the capacity, or a count that the {n:,} items do not match",

@@ -1,6 +1,7 @@
 """One way in for every kind of instance."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
@@ -18,7 +19,7 @@ from .arrays import FORM, from_arrays
 from .block import Block
 from .shapes import read_named_lines
 from .tables import Choices, read_items
-from .tokens import Tokens
+from .tokens import COMMENT, Tokens
 
 Layout = Literal[
     "plain", "capacity-last", "profit-first", "weight-first", "jooken", "pisinger", "orlib", "sac94", "table"
@@ -93,7 +94,8 @@ class Reading:
         if self.layout:
             return layouts.read_unlabelled(Tokens(text, source), self.layout, bool(self.capacity))
         top = [line[:_LONGEST_HEADING] for line in text[: 1 << 16].split("\n")[:_TITLE_LINES]]
-        words = [line for line in top if not line.lstrip().startswith(("#", "//"))]
+        # A `#` before a separator heads a column of numbers, and starts no comment.
+        words = [COMMENT.sub("", re.sub("^#[,;\t]", "", line)) for line in top]
         if any(map(headings.roles_in, words)) and (block := read_named_lines(text, source)):
             return "named lines", [block]
         if any(map(headings.is_heading, words)):

@@ -34,7 +34,7 @@ def read_items(table: Table, chosen: Choices) -> Block:
     loads = [table.column(name) for name in chosen.weights or ()]
     profits = table.column(chosen.profit) if chosen.profit else _only_profit(table, loads)
     loads = loads or _weights(table, profits)
-    rows, capacity_rows = _split_rows(table, profits)
+    rows, capacity_rows = _split_rows(table, [profits, *loads])
     if not rows:
         raise InputError(f"{table.source} has no items", "add a row for each item")
     capacities = _capacities(table, loads, capacity_rows, len(rows))
@@ -97,18 +97,18 @@ def _lacking(table: Table, names: Sequence[str], option: str) -> InputError:
     )
 
 
-def _split_rows(table: Table, profits: Column) -> tuple[list[int], list[int]]:
-    """The rows of items, and any row of capacities: the first or the last, with that word and no profit."""
+def _split_rows(table: Table, amounts: list[Column]) -> tuple[list[int], list[int]]:
+    """The rows of items, and any row of capacities: the first or the last, with that word and no item."""
 
     def says(row: int, is_word: Callable[[str], object]) -> bool:
         return any(is_word(column.cells[row]) for column in table.columns)
 
     last = len(table) - 1
-    ends = [row for row in sorted({0, last}) if not is_number(profits.cells[row])]
+    ends = [row for row in sorted({0, last}) if not all(is_number(c.cells[row]) for c in amounts)]
     capacity = [row for row in ends if says(row, lambda cell: role_of(cell) == "capacity")]
     if says(last, is_total):
         problem = "this row is called a total, but is not the sum of the others"
-        raise profits.error(last, problem, "remove it, or rename it if it is an item")
+        raise amounts[0].error(last, problem, "remove it, or rename it if it is an item")
     # The table reader leaves out a row of totals only where it is the last.
     others = {*capacity, last - 1} if last in capacity and says(last - 1, is_total) else set(capacity)
     return [row for row in range(len(table)) if row not in others], capacity
@@ -116,7 +116,10 @@ def _split_rows(table: Table, profits: Column) -> tuple[list[int], list[int]]:
 
 def _capacities(table: Table, loads: list[Column], capacity_rows: list[int], n: int) -> list[Column]:
     """From a row among the items, from one above the header, or from columns of their own."""
-    found = [_rows(column, capacity_rows) for column in loads if capacity_rows]
+    # In a table of two columns, the word takes one and the capacity the other.
+    holders = [c for c in table.columns if all(is_number(c.cells[row]) for row in capacity_rows)]
+    holders = holders if len(table.columns) == 2 else loads
+    found = [_rows(column, capacity_rows) for column in holders if capacity_rows]
     for note in table.preamble:
         if note.name == str(n) and len(note.cells) == len(loads):
             found.append(note)

@@ -13,7 +13,7 @@ from ..items import MAX_ITEMS, MAX_WEIGHTS
 
 _MAX_TOKENS = MAX_WEIGHTS + 2 * MAX_ITEMS
 _MOST_REMARKS, _LONGEST_REMARK = 50, 500
-_COMMENT = re.compile(r"(?:#|//).*")
+COMMENT = re.compile(r"(?:#|//|^%).*", re.MULTILINE)
 _LINE_OF_NUMBERS = re.compile(r"^[^\S\n]*[-+.]?\d(?:[-+.,;\d]|[^\S\n]|[eE][-+]?\d)*$", re.MULTILINE)
 _SEPARATED_WITHOUT_COMMA = re.compile(r"\d[ \t;]+\d")
 
@@ -22,8 +22,8 @@ class Tokens:
     """The numbers below any title. Spaces, tabs, semicolons or, failing those, commas separate them."""
 
     def __init__(self, text: str, source: str, first_line: int = 1) -> None:
-        comments = _COMMENT.findall(text)[:_MOST_REMARKS]
-        text = _COMMENT.sub("", text).replace('"', "")
+        comments = COMMENT.findall(text)[:_MOST_REMARKS]
+        text = COMMENT.sub("", text).replace('"', "")
         start = found.start() if (found := _LINE_OF_NUMBERS.search(text)) else len(text)
         title = [line for line in text[:start].split("\n", _MOST_REMARKS)[:-1] if line.strip()]
         self.remarks = [remark[:_LONGEST_REMARK] for remark in (*title, *comments)]

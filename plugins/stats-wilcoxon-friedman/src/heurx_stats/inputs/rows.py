@@ -8,7 +8,7 @@ import numpy as np
 from heurx.files import Column, Table, is_number
 from heurx_stats.inputs import columns as usual
 from heurx_stats.inputs.columns import listing
-from heurx_stats.inputs.terms import choose_measure, is_measure, is_summary
+from heurx_stats.inputs.terms import choose_measure, is_measure, is_summary, split_heading
 
 _FEWEST_TO_SUM_UP = 4
 _MOST_MEASURES = 50
@@ -20,12 +20,26 @@ def measure_column(table: Table, taken: Sequence[Column | None]) -> Column | Non
     if named := attrs.evolve(table, columns=tuple(free)).find(*usual.MEASURE):
         return named
     # Beside seeds, such words are a factor's levels, and screening would find the rows that clash.
-    for column in [] if table.find(*usual.SEED) else free:
+    for column in [c for c in free if c.name == "variable"] if table.find(*usual.SEED) else free:
         labels = set(column.cells) - {""}
         repeats = 1 < len(labels) <= min(_MOST_MEASURES, len(column.cells) / 2)
         if repeats and 2 * sum(map(is_measure, labels)) > len(labels):
             return column
     return None
+
+
+def with_measures_apart(table: Table, names: Column) -> Table:
+    """Rows called `f1 mean` and `f1 std` get a column for the second word."""
+    if len(table) < 2 or not all(split_heading(cell)[1] for cell in names.cells[:2]):
+        return table
+    instances, measures = zip(*map(split_heading, names.cells), strict=True)
+    if len(set(measures)) < 2 or not all(measures) or 2 * len(set(instances) - {""}) > len(table):
+        return table
+    apart = {names: (names.with_cells(instances), attrs.evolve(names, name="measure", cells=measures))}
+    kept = [row for row, instance in enumerate(instances) if instance]
+    return attrs.evolve(table, columns=tuple(c for old in table.columns for c in apart.get(old, [old]))).take(
+        kept
+    )
 
 
 def filled_down(table: Table, columns: Sequence[Column]) -> Table:

@@ -61,6 +61,8 @@ def _only_runs(table: Table, settings: Settings, notes: list[str]) -> tuple[Tabl
         others = [table.find(*usual.SENSE), *map(table.find, settings.factor)]
         return [names[0] if names else None, algorithm, *names, *others]
 
+    if names := roles(table)[0]:
+        table = rows.with_measures_apart(table, names)
     if column := rows.measure_column(table, roles(table)):
         table = rows.filled_down(table, table.columns[: table.columns.index(column)])
     if names := roles(table)[0]:
@@ -137,6 +139,7 @@ def _wide(table: Table, measure: str, settings: Settings, notes: list[str]) -> R
     else:
         (instances.refuse_unnamed_instances if seed else instances.refuse_runs_as_instances)(facts)
         names = Labels.of([SINGLE_INSTANCE if seed else f"row {row + 1}" for row in range(len(table))])
+    table = _without(table, [column for column in left if is_among(column.name, usual.OBJECTIVE)])
     each = np.tile(np.arange(len(table)), len(results))
     return Runs(
         table=_with_usable_reference(table, compared, measure, settings, notes),
@@ -213,7 +216,7 @@ def _without(table: Table, columns: Sequence[Column | None]) -> Table:
 
 
 def _is_index(column: Column) -> bool:
-    return is_among(column.name, ["1", "index", "unnamed 0", "no"]) and _counts_rows(column)
+    return is_among(column.name, ["1", "#", "index", "unnamed 0", "no"]) and _counts_rows(column)
 
 
 def _counts_rows(column: Column) -> bool:

@@ -78,11 +78,13 @@ def is_gain(measure: str) -> bool:
 
 def is_summary(name: str) -> bool:
     """Whether a row so called sums up the others: `Mean`, `Avg. rank`, `W/T/L`, `+/=/-`, `p-value`."""
-    said = set(words(name))
+    said = set(words(re.sub(r"(?<=\S) \(.*\)", "", name)))
     if "/" in name and said <= {"w", "t", "l", "d", "b", "e"} and name.count("/") == 2:
         return True
     known = said <= _SUMMARY | _FILLERS | MEASURES
-    return known and (not said.isdisjoint(_SUMMARY) or fold(name) in ("pvalue", "pvalues"))
+    return known and (
+        not said.isdisjoint(_SUMMARY | EFFORT | {"gap", "score"}) or fold(name) in ("pvalue", "pvalues")
+    )
 
 
 def choose_measure(measures: Sequence[str], wanted: str, source: str) -> str:

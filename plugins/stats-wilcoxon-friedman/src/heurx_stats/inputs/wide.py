@@ -17,7 +17,7 @@ _NOT_RESULTS = (*usual.REFERENCE, *usual.SIZE, *usual.FACTS, *usual.DERIVED, *us
 _REFERENCE_WORDS = {"optimum", "optimal", "optima", "bks", "known", "bound"}
 _CHOOSE = "leave it out with --ignore, or name the algorithms with --only"
 # Results on one instance are of a size, though a poor algorithm's may be several times the others'.
-_ALIKE, _FAR_ABOVE, _MOST_ROWS = 3, 10, 0.8
+_ALIKE, _FAR_ABOVE, _FAR_BELOW, _MOST_ROWS = 3, 10, 100, 0.8
 _NEAR = 0.2
 _FEWEST_TO_TELL = 4
 
@@ -94,8 +94,10 @@ def _is_out_of_scale(values: Floats, place: int, leading: bool) -> bool:
     others = np.delete(sizes, place, axis=1)[:, -2:]
     low, high = others.min(axis=1), others.max(axis=1)
     is_far = (_ALIKE * own < low) | (leading & (own > _FAR_ABOVE * high))
-    is_whole = (own % 1 == 0).all() and own.all()
-    return bool(is_whole and (is_far & (high <= _ALIKE * low)).mean() >= _MOST_ROWS)
+    # Only a count or a setting is doubted at a small distance: an algorithm may well be several times better.
+    if (own % 1).any() and 2 * len(np.unique(own)) > len(own) + 1:
+        is_far = _FAR_BELOW * own < low
+    return bool(own.all() and (is_far & (high <= _ALIKE * low)).mean() >= _MOST_ROWS)
 
 
 def _is_known_as_other(column: Column) -> bool:
@@ -108,7 +110,8 @@ def _is_known_as_other(column: Column) -> bool:
         raise InputError(f"{column.source}: the column {name!r} seems to be a run, and no algorithm", fix)
     counted = [word for word in said if word not in ("n", "no", "num", "number", "of", "nb", "problem")]
     is_fact = is_among("".join(counted), (*usual.SIZE, *usual.FACTS))
-    return is_fact or is_among(name, _NOT_RESULTS) or not _REFERENCE_WORDS.isdisjoint(said)
+    is_reference = name.lower() in ("f*", "z*", "fopt", "f_opt") or not _REFERENCE_WORDS.isdisjoint(said)
+    return is_fact or is_reference or is_among(name, _NOT_RESULTS)
 
 
 def _split(columns: Sequence[Column], wanted: str) -> list[tuple[str, str]]:
@@ -120,6 +123,10 @@ def _split(columns: Sequence[Column], wanted: str) -> list[tuple[str, str]]:
     )
     order = -1 if upper > lower else 1
     stacked = {column: (both[::order][0], both[::order][1]) for column, both in levels.items()}
+    names = {column.name for column in columns}
+    stacked |= {
+        c: (c.name[:-2], "time") for c in columns if c.name[-2:] in ("_t", " t") and c.name[:-2] in names
+    }
     return [stacked.get(column) or split_heading(column.name) for column in columns]
 
 
