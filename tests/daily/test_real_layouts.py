@@ -27,8 +27,11 @@ NEEDED = {
 
 def solved(problem, source, **options):
     settings = {f"problem.{name}": value for name, value in options.items()}
+    evaluations = 3000 if problem == "knapsack" else 500
     with heurx.interpreted():
-        return heurx.compose(problem, "sa", source, options=settings).run(max_evaluations=500, seed=1)
+        return heurx.compose(problem, "tabu", source, options=settings).run(
+            max_evaluations=evaluations, seed=1
+        )
 
 
 def files(*kinds):
