@@ -46,6 +46,7 @@ from .engine.result import Result as Result
 from .engine.result import Seconds as Seconds
 from .engine.run import Run as Run
 from .engine.scene import Scene as Scene
+from .engine.steps import StepLog as StepLog
 from .engine.team import Teammate as Teammate
 from .errors import CompileError as CompileError
 from .errors import ContractError as ContractError
@@ -78,6 +79,7 @@ from .protocols.crossover import IncrementalCrossover as IncrementalCrossover
 from .protocols.encoding import Encoding as Encoding
 from .protocols.greedy import Genes as Genes
 from .protocols.greedy import GreedyScores as GreedyScores
+from .protocols.labels import in_words as in_words
 from .protocols.neighbourhood import EVERY_SITE as EVERY_SITE
 from .protocols.neighbourhood import Move as Move
 from .protocols.neighbourhood import Neighbourhood as Neighbourhood

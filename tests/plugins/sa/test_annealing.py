@@ -145,12 +145,24 @@ def test_cooling_spans_the_budget(cooling):
     assert (np.diff(temperatures) <= 0).all()
 
 
-def test_reheating_follows_coolings_without_improvement():
+def test_reheating_follows_coolings_of_a_frozen_walk():
     search = {"initial_temperature": 1e-3, "iterations_per_temperature": 1, "reheat_after": 3, "reheat_to": 1}
     composition = five_cities("sa", acceptance=Recorded(), options={"search": search, "cooling.rate": 0.5})
     result, steps = walk(composition, start=order_of("BAEDC"), max_iterations=9)
     assert [step[1] / 1e-3 for step in steps] == pytest.approx([1, 0.5, 0.25, 0.125] * 2 + [1])
     assert result.counts["sa.reheats"] == 2
+
+
+def test_a_walk_that_is_still_hot_is_not_reheated():
+    def annealed(reheat_after):
+        search = {"initial_temperature": 1e7, "final_temperature": 1e5, "iterations_per_temperature": 20}
+        options = {"search": search | {"reheat_after": reheat_after}, "cooling.rate": 0.95}
+        return heurx.compose("tsp", "sa", "uniform:20", preset="textbook", options=options).run(
+            seed=1, max_iterations=3000
+        )
+
+    without, with_it = annealed(0), annealed(3)
+    assert (with_it.solution, with_it.counts["sa.reheats"]) == (without.solution, 0)
 
 
 def test_calibration_solves_for_the_acceptance_share_and_ends_on_a_flat_cost():

@@ -43,6 +43,7 @@ class _ComposeCommand(click.Command):
 @click.option("--start", metavar="FILE", help="A solution or run file to start from, or a list: A,C,B.")
 @click.option("--workers", type=int, default=1, show_default=True, help="Cores to use.")
 @click.option("--check", is_flag=True, help="Verify every delta by full evaluation; slow.")
+@click.option("--steps", type=int, default=0, metavar="N", help="Show the first N iterations.")
 @click.option("--dry-run", is_flag=True, help="Print each role and option with its source, and stop.")
 @click.option("--save-solution", type=click.Path(path_type=Path), help="Write it in the problem's format.")
 @click.option("--plot", type=click.Path(path_type=Path), help="Draw the run, as PNG, SVG or PDF.")

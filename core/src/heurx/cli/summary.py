@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from heurx.cli.output import number, percent, printable
+from heurx.cli.steps import steps_table
 from heurx.engine.plan import spelled
 from heurx.engine.result import Result, as_json
 from heurx.protocols.preset import DEFAULT
@@ -32,7 +33,7 @@ def summary(result: Result, whole_solution: bool = False) -> str:
         ("Stopped", result.stop_reason),
         ("Seed", str(result.seed)),
     ]
-    return _lines(rows)
+    return (steps_table(result.steps) + "\n\n" if result.steps else "") + _lines(rows)
 
 
 def plan_summary(composition: Mapping[str, Any]) -> str:

@@ -85,8 +85,8 @@ def helper(
 def in_python(method: F) -> F:
     """Keep one method of a part in Python.
 
-    Compiled code can still call it, with numbers or tuples of them, if it is annotated to return float,
-    int, bool or None. Its exceptions, Ctrl-C included, pass through the compiled loop.
+    Compiled code can still call it, with parts, numbers or tuples of numbers, if it is annotated to return
+    float, int, bool or None. Its exceptions, Ctrl-C included, pass through the compiled loop.
     """
 
     @functools.wraps(method)

@@ -21,6 +21,7 @@ from heurx.engine.provenance import environment
 from heurx.engine.result import Gap, Result, Seconds
 from heurx.engine.runner import Runner, RunSettings
 from heurx.engine.short_runs import uncompiled_if_short
+from heurx.engine.steps import MOST_STEPS
 from heurx.errors import InputError, Refusal, suggest
 from heurx.options import component, option
 from heurx.plugins import Registry, installed
@@ -35,6 +36,7 @@ T = TypeVar("T")
 class _RunOptions:
     seed: int = option(0, "Fixes every random choice.", minimum=0, below=2**64)
     workers: int = option(1, "Cores to use.", minimum=1, maximum=256)
+    steps: int = option(0, "Iterations to record.", minimum=0, maximum=MOST_STEPS)
 
 
 @attrs.define
@@ -92,12 +94,14 @@ class Composition:
         start: Any = None,
         workers: int = 1,
         check: bool = False,
+        steps: int = 0,
         observer: Observer | None = None,
     ) -> Result:
         """Search until the first limit is met; with no limit, for a few seconds.
 
         `start` is a solution, a result or a file of either. `check` verifies every delta. `observer` is
-        called with a `Progress` about twenty times a second.
+        called with a `Progress` about twenty times a second. `steps` records so many
+        iterations in the result.
         """
         budget = Budget(
             time_limit=time_limit,
@@ -106,14 +110,16 @@ class Composition:
             max_stall=max_stall,
             target=target,
         ).or_default()
-        given = _RunOptions(seed=secrets.randbits(32) if seed is None else seed, workers=workers)
+        given = _RunOptions(seed=secrets.randbits(32) if seed is None else seed, workers=workers, steps=steps)
         row = None if start is None else starting_row(self.instance, start)
 
         def perform(stages: Sequence[Stage]) -> Result:
             # Each worker prices its own first solution, in the first stage's share of the budget.
             affordable = budget.share(stages[0].share).max_evaluations or given.workers
             team = max(1, min(given.workers, affordable - self.instance.assessing_evaluates))
-            settings = RunSettings(budget=budget, seed=given.seed, workers=team, start=row, check=check)
+            settings = RunSettings(
+                budget=budget, seed=given.seed, workers=team, start=row, check=check, steps=given.steps
+            )
             return self.perform(stages, settings, observer)
 
         return self._with_first_plan(budget, perform)
@@ -167,6 +173,7 @@ class Composition:
                 total=finished + compiling,
             ),
             counts=counts(runner),
+            steps=runner.workers[0].run.log.steps,
             composition=describe(loaded, self.preset, runner),
             environment=environment(self.registry),
             trace=final.trace,

@@ -1,6 +1,7 @@
 """A weighted mix of neighbourhoods, which is itself a neighbourhood."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from heurx.compiler import Array, compiled, helper, in_python, present
 from heurx.protocols.neighbourhood import Move, Neighbourhood
@@ -82,6 +83,15 @@ class Mix(Neighbourhood):
     @in_python
     def has_delta(self, move: Move) -> bool:
         return self.second.has_delta(move[1]) if move[0] is None else self.first.has_delta(move[0])
+
+    @in_python
+    def describe(self, move: Move, instance: Any) -> str:
+        member, own = (self.second, move[1]) if move[0] is None else (self.first, move[0])
+        return member.describe(own, instance)
+
+    @in_python
+    def describe_attribute(self, attribute: int, instance: Any) -> str:
+        return self.first.describe_attribute(attribute, instance)
 
     @in_python
     def blame(self, move: Move, reported: float, old: float, new: float) -> None:

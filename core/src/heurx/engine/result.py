@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -50,6 +50,7 @@ class Result:
     stop_reason: str
     seconds: Seconds
     counts: Mapping[str, int] = attrs.field(factory=dict)
+    steps: Sequence[Mapping[str, Any]] = attrs.field(factory=list, repr=False)
     composition: Mapping[str, Any] = attrs.field(repr=False)
     environment: Mapping[str, Any] = attrs.field(repr=False)
     trace: Mapping[str, list[Any]] = attrs.field(repr=False)
@@ -58,6 +59,8 @@ class Result:
     def to_dict(self, stored: bool = False) -> dict[str, Any]:
         """What `--json` prints, or with `stored` what a run file holds."""
         fields = attrs.asdict(self, recurse=False, filter=lambda f, _: stored or f.name not in _STORED_ONLY)
+        if not self.steps:
+            del fields["steps"]
         fields["seconds"] = attrs.asdict(self.seconds)
         fields["reference"] = self.reference and attrs.asdict(self.reference)
         return {"format": FORMAT, "format_version": FORMAT_VERSION, **fields} if stored else fields
@@ -88,6 +91,7 @@ class Result:
                 f"{source} has format version {version!r}, and this heurx reads up to {FORMAT_VERSION}",
                 "upgrade heurx",
             )
+        stored = {"steps": []} | stored
         try:
             fields = {field.name: stored[field.name] for field in attrs.fields(cls)}
             fields["seconds"] = Seconds(**stored["seconds"])

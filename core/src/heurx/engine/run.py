@@ -2,6 +2,9 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
+
+import attrs
 
 from heurx.compiler import Array, Volatile, compiled, helper, in_python, state
 from heurx.engine.delta_checks import NEVER, DeltaChecks
@@ -52,6 +55,8 @@ class Run:
     share_per_iteration: float = state(0.0)
     open_ended: bool = state(False)
 
+    log: Any = attrs.field(default=None, init=False)
+
     def next_iteration(self) -> bool:
         """Begin an iteration, if the budget has one left: `while run.next_iteration():`."""
         if not self.going() or (self.iterations >= self.next_review and not self._review()):
@@ -77,6 +82,14 @@ class Run:
             self.share_per_evaluation /= 2
         by_iterations = (self.iterations - self.first_iteration) * self.share_per_iteration
         return min(1.0, max(share, by_iterations, self.time_share))
+
+    def recording(self) -> bool:
+        """Whether this step is recorded. Without `steps`, what depends on this compiles to nothing."""
+        return False
+
+    @in_python
+    def note(self, **fields: Any) -> None:
+        """Add fields to the recorded step: `if run.recording(): run.note(level=level)`."""
 
     def spend(self, count: int = 1) -> bool:
         """Count candidates that the caller prices. False if they do not all fit, which spends the budget."""

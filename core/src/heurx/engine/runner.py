@@ -35,6 +35,7 @@ class RunSettings:
     start: Array | None
     check: bool
     recorded: Sequence[Sequence[Chunks]] | None = None
+    steps: int = 0
 
 
 @attrs.frozen
@@ -57,7 +58,9 @@ class Runner:
         self.instance, self.stages, self.settings, self.observer = instance, stages, settings, observer
         self._origin = overhead.clock() - spent
         self.workers = [
-            Worker(instance, settings.seed, index, self._pause, settings.check)
+            Worker(
+                instance, settings.seed, index, self._pause, settings.check, 0 if index else settings.steps
+            )
             for index in range(settings.workers)
         ]
         self.scenes = [self._scenes_for(stage) for stage in stages]
@@ -96,6 +99,7 @@ class Runner:
             with Signals() as signals:
                 self._signals = signals.received
                 self._perform(signals)
+                self.workers[0].run.log.end()
                 signals.raise_any_hangup()
         except BaseException as error:
             self.stop_reason = "interrupted" if isinstance(error, KeyboardInterrupt) else "error"

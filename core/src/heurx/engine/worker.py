@@ -9,6 +9,7 @@ from heurx.compiler import Array
 from heurx.engine.delta_checks import NEVER, delta_checks
 from heurx.engine.pacing import Chunks, Pacer
 from heurx.engine.run import Run
+from heurx.engine.steps import RecordingRun, StepLog
 from heurx.engine.trace import new_trace, timed_rows
 from heurx.protocols.budget import Budget
 from heurx.protocols.problem import Instance
@@ -26,6 +27,7 @@ class Worker:
         index: int,
         on_pause: Callable[["Worker"], None],
         check: bool = False,
+        steps: int = 0,
     ) -> None:
         self.instance, self.index = instance, index
         solution = instance.solution()
@@ -33,9 +35,10 @@ class Worker:
             (solution.snapshot(), solution.snapshot()),
             delta_checks(instance, solution, check),
         )
-        self.run = Run(
+        self.run = (RecordingRun if steps else Run)(
             solution, rng_for(seed, index), *snapshots, new_trace(), checks, lambda: on_pause(self)
         )
+        self.run.log = StepLog(instance, self.run, steps)
         self.pacer = Pacer(self.run, Chunks(), 0.0, None)
         self.timings: list[tuple[int, float]] = []
 

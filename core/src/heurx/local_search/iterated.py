@@ -122,9 +122,12 @@ class Elite:
         self.worsening.observe(self.outcome)
         self.escalation = self.escalation + 1 if self.outcome == 0 else max(0, self.escalation - 1)
         self.escalation, self.outcome = min(self.escalation, len(self.run.solution.values)), math.inf
-        # Every move asks the run whether it may go on, so without a tick the solution is still the elite.
-        if self.run.ticks != self.kept_at:
+        if not self.is_current():
             self.run.restore(self.saved)
+
+    def is_current(self) -> bool:
+        """Every move asks the run whether it may go on, so without a tick the solution is still the elite."""
+        return self.run.ticks == self.kept_at
 
     def temperature(self) -> float:
         if not math.isnan(self.constant):

@@ -2,12 +2,15 @@
 
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from heurx.compiler import Array, compiled, in_python
 from heurx.errors import ContractError
 from heurx.protocols.rng import Rng
 
 Move: TypeAlias = Any
 EVERY_SITE = -1
+_MOST_NAMED = 6
 
 
 @compiled
@@ -76,6 +79,20 @@ class Neighbourhood:
     def has_delta(self, move: Move) -> bool:
         """False if this move is priced by evaluating the whole solution, which leaves nothing to check."""
         return True
+
+    @in_python
+    def describe(self, move: Move, instance: Any) -> str:
+        """The move in words, for recorded steps, before it is made. By default, by its attributes."""
+        out, parts = np.zeros(self.width(), np.int64), []
+        for verb, listing in (("drop", self.dropped), ("add", self.added)):
+            attributes = sorted(out[: listing(move, out)].tolist())
+            if names := [self.describe_attribute(each, instance) for each in attributes]:
+                parts.append(f"{verb} {' '.join(names[:_MOST_NAMED])}{' ...' * (len(names) > _MOST_NAMED)}")
+        return ", ".join(parts) or str(move)
+
+    @in_python
+    def describe_attribute(self, attribute: int, instance: Any) -> str:
+        return str(attribute)
 
     @in_python
     def blame(self, move: Move, reported: float, old: float, new: float) -> None:

@@ -121,6 +121,10 @@ class Instance(ABC):
         """The solution as users see it, in plain data."""
         return self.encoding.export(row)
 
+    def label(self, index: int) -> str:
+        """What users call the element, such as a city or an item, that has this index."""
+        return str(index)
+
     def parse(self, exported: Any) -> Array:
         """The reverse of `export`."""
         return self.encoding.parse(exported)

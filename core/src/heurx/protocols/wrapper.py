@@ -1,5 +1,7 @@
 """The base of neighbourhoods that change one thing about another."""
 
+from typing import Any
+
 from heurx.compiler import Array, compiled, in_python
 from heurx.protocols.neighbourhood import Move, Neighbourhood
 from heurx.protocols.rng import Rng
@@ -56,6 +58,14 @@ class Wrapper(Neighbourhood):
     @in_python
     def has_delta(self, move: Move) -> bool:
         return self.inner.has_delta(move)
+
+    @in_python
+    def describe(self, move: Move, instance: Any) -> str:
+        return self.inner.describe(move, instance)
+
+    @in_python
+    def describe_attribute(self, attribute: int, instance: Any) -> str:
+        return self.inner.describe_attribute(attribute, instance)
 
     @in_python
     def blame(self, move: Move, reported: float, old: float, new: float) -> None:

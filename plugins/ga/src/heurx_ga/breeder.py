@@ -1,6 +1,7 @@
 """From two parents to a priced child. Parents and children are given by their ranks."""
 
-from heurx import Crossover, Run, compiled, copy_into, helper
+from heurx import Crossover, Run, compiled, copy_into, helper, in_python
+from heurx_ga import steps
 from heurx_ga.improvement import Improvement
 from heurx_ga.mutation import Mutation, MutationRate
 from heurx_ga.population import Population, differences
@@ -22,6 +23,8 @@ class Breeder:
         return self.improve(population, child)
 
     def cross(self, population: Population, first: int, second: int, child: int) -> None:
+        if self.run.recording():
+            self._note_parents(population, first, second)
         if self.run.rng.unit() < self.crossover_probability:
             self.crossover.cross(
                 population.row(first), population.row(second), population.row(child), self.run.rng
@@ -43,4 +46,14 @@ class Breeder:
         """Apply any local search. False, and the child is not to be used, once the budget is spent."""
         self.improvement.improve(population.row(child))
         population.record(child, self.run.solution)
+        if self.run.recording():
+            self._note_child(population, child)
         return self.run.going()
+
+    @in_python
+    def _note_parents(self, population: Population, first: int, second: int) -> None:
+        steps.note_parents(self.run, population, population.ranking[first], population.ranking[second])
+
+    @in_python
+    def _note_child(self, population: Population, child: int) -> None:
+        steps.note_child(self.run, population, population.ranking[child])

@@ -2,7 +2,8 @@
 
 import math
 
-from heurx import Array, Rng, Run, Teammate, compiled, helper
+from heurx import Array, Rng, Run, Teammate, compiled, helper, in_python
+from heurx_ga import steps
 from heurx_ga.breeder import Breeder
 from heurx_ga.initial import InitialPopulation
 from heurx_ga.population import Population
@@ -65,9 +66,12 @@ class Evolution:
             while not 0 < self.patience <= stalled:
                 if not self.schedule.next_generation():
                     return
-                best = min(best, population.cost(0))
+                before = population.cost(0)
+                best = min(best, before)
                 self.replacement.renew(population, self.breeder, run.rng)
                 stalled = 0 if run.improves(population.cost(0) - best) else stalled + 1
+                if run.recording():
+                    self._note_survivors(population, before)
                 if self.teammate.size > 1 and self.schedule.generations % MIGRATION_INTERVAL == 0:
                     self._migrate(population)
 
@@ -81,3 +85,7 @@ class Evolution:
         population.copy_from(self.emigrants[teammate.index - 1], spare)
         if teammate.meet() and population.cost(spare) < population.cost(worst):
             population.replace_worst(spare, True)
+
+    @in_python
+    def _note_survivors(self, population: Population, before: float) -> None:
+        steps.note_survivors(self.run, population, population.ranking[: population.size], before)

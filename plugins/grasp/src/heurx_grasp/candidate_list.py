@@ -2,7 +2,7 @@
 
 import math
 
-from heurx import Array, Rng, compiled
+from heurx import Array, Rng, compiled, state
 
 
 @compiled
@@ -10,10 +10,11 @@ class CandidateList:
     elements: Array
     scores: Array
     size: int
+    kept: int = state(0)
 
     def draw(self, count: int, alpha: float, rng: Rng) -> int:
         """One of the first `count` elements, drawn evenly from those that the two restrictions leave."""
-        count = self._keep_within(count, self._threshold(count, alpha))
+        count = self.kept = self._keep_within(count, self._threshold(count, alpha))
         if count <= self.size:
             return int(self.elements[rng.below(count)])
         place = rng.below(self.size)

@@ -8,11 +8,13 @@ from heurx import (
     GreedyScores,
     InputError,
     Rng,
+    Run,
     Scene,
     Solution,
     compiled,
     component,
     helper,
+    in_python,
     option,
 )
 from heurx_grasp.alphas import Alphas, new_alphas
@@ -57,7 +59,7 @@ class GreedyRandomised:
             )
         room = max(self.trials, scene.instance.encoding.size)
         candidates = CandidateList(np.zeros(room, np.int64), np.zeros(room), self.size or room)
-        return _Builder(scene.solution, scores, candidates, new_alphas(self._alphas()))
+        return _Builder(scene.run, scene.solution, scores, candidates, new_alphas(self._alphas()))
 
     def _alphas(self) -> Array:
         if self.alpha is None and self.size is None:
@@ -68,6 +70,7 @@ class GreedyRandomised:
 
 @compiled
 class _Builder:
+    run: Run
     solution: Solution
     scores: GreedyScores
     candidates: CandidateList
@@ -84,5 +87,18 @@ class _Builder:
             count = scores.candidates(row, candidates.elements, candidates.scores)
             if count == 0:
                 break
-            scores.add(row, candidates.draw(count, alpha, rng))
+            element = candidates.draw(count, alpha, rng)
+            if self.run.recording():
+                self._note_choice(element)
+            scores.add(row, element)
         self.solution.repair(row, rng)
+
+    @in_python
+    def _note_choice(self, element: int) -> None:
+        log, candidates = self.run.log, self.candidates
+        if log.has_room("candidates"):
+            name = getattr(self.scores, "describe", log.instance.label)
+            scored = zip(candidates.scores[: candidates.kept], candidates.elements, strict=False)
+            ranked = sorted(scored, key=lambda pair: (pair[0], pair[1] != element))[: candidates.size]
+            listed = [f"{name(int(each))} ({score:.6g})" for score, each in ranked]
+            log.append("candidates", {"chosen": name(element), "restricted_list": listed})

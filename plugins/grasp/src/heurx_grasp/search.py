@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 import heurx
-from heurx import Array, Construction, Descent, Run, Scene, Search, compiled, component, descent
+from heurx import Array, Construction, Descent, Run, Scene, Search, compiled, component, descent, in_python
 
 
 @component
@@ -39,6 +39,14 @@ class _Restarts:
             if not constructed:
                 self.construction.construct(self.row, run.rng)
                 run.evaluate(self.row)
+            if run.recording():
+                self._note_construction()
             self.descent.wake_all()
             self.descent.descend()
             constructed = False
+
+    @in_python
+    def _note_construction(self) -> None:
+        log = self.run.log
+        built = {"solution": log.solution(), "objective": log.objective(self.run.solution.objective())}
+        log.append("constructed", built)

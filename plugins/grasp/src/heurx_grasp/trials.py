@@ -6,7 +6,7 @@ value and a few others, and the score of each is the cost of the whole solution 
 
 import numpy as np
 
-from heurx import Array, Genes, GreedyScores, Rng, Run, Scene, compiled, copy_into, state
+from heurx import Array, Genes, GreedyScores, Rng, Run, Scene, compiled, copy_into, in_python, state
 
 
 def trial_scores(scene: Scene, trials: int) -> GreedyScores | None:
@@ -49,3 +49,9 @@ class _Trials:
             copy_into(row, self.rows[element])
             self.costs[0] = self.costs[element]
         self.settled += 1
+
+    @in_python
+    def describe(self, element: int) -> str:
+        """For recorded steps."""
+        gene = self.order[self.settled]
+        return f"x[{gene}]={self.rows[element, gene]:.4g}" if element else f"x[{gene}] as it is"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 import heurx
-from heurx import Descent, Elite, Kick, Run, Scene, Search, compiled, component, option
+from heurx import Descent, Elite, Kick, Run, Scene, Search, compiled, component, in_python, option
 
 
 @component
@@ -67,4 +67,12 @@ class _Search:
             self.kick.make(self.strength if self.strength else 2 + elite.escalation, descent)
             descent.descend()
             elite.offer(run.solution.cost)
+            if run.recording():
+                self._note_outcome()
             elite.go_back()
+
+    @in_python
+    def _note_outcome(self) -> None:
+        run, elite = self.run, self.elite
+        run.note(delta=run.log.objective(elite.outcome), accepted=elite.is_current())
+        run.note(local_optimum=run.log.objective(run.solution.objective()), temperature=elite.temperature())

@@ -6,12 +6,24 @@ from typing import ClassVar
 
 import numpy as np
 
-from heurx import Acceptance, InputError, Neighbourhood, Run, Scene, compiled, component, option
+from heurx import (
+    Acceptance,
+    InputError,
+    Neighbourhood,
+    Rng,
+    Run,
+    Scene,
+    compiled,
+    component,
+    in_python,
+    option,
+)
 
 from .calibration import Calibration
 from .thermostat import NoTemperature, Thermostat
 
 _CALIBRATION_SAMPLE, _CALIBRATION_MOVES_PER_VALUE = 2000, 20
+_FEWEST_SAMPLED = 100
 _AUTOMATIC, _ACCEPTANCE, _RANGE = -1.0, 0.2, 100.0
 
 
@@ -61,8 +73,11 @@ class Annealing:
         below=1,
         group="final",
     )
+    descend_first: bool = option(
+        True, "Sample moves for the temperatures during a short descent, and not around the start."
+    )
     iterations_per_temperature: int | None = option(None, "By default, from the budget.", minimum=1)
-    reheat_after: int = option(0, "Coolings without improvement before reheating; 0 is never.", minimum=0)
+    reheat_after: int = option(0, "Coolings with a frozen walk before reheating; 0 is never.", minimum=0)
     reheat_to: float = option(0.5, "The share of the initial temperature to reheat to.", above=0, maximum=1)
 
     def build(self, scene: Scene) -> "_Walk":
@@ -80,11 +95,16 @@ class Annealing:
                 f"search.final_temperature, {final}, is above the initial one, {initial}", "lower it"
             )
         moves = 2 * _CALIBRATION_SAMPLE + _CALIBRATION_MOVES_PER_VALUE * scene.instance.encoding.size
+        if (iterations := scene.budget.max_iterations) is not None:
+            moves = min(moves, max(min(20 * iterations, _FEWEST_SAMPLED), iterations // 30))
+        moves = moves if self.descend_first else min(moves, _FEWEST_SAMPLED)
         uphill, neighbourhood = np.zeros(_CALIBRATION_SAMPLE), scene.part("neighbourhood")
         thermostat = Thermostat(
             run=scene.run,
             cooling=scene.part("cooling"),
-            calibration=Calibration(scene.run, neighbourhood, uphill, moves, scene.instance.prohibitive),
+            calibration=Calibration(
+                scene.run, neighbourhood, uphill, moves, scene.instance.prohibitive, self.descend_first
+            ),
             initial=_AUTOMATIC if initial is None else initial,
             final=_AUTOMATIC if final is None else final,
             initial_acceptance=self.initial_acceptance or (0.0 if self.initial_scale else _ACCEPTANCE),
@@ -118,8 +138,19 @@ class _Walk:
         while run.next_iteration():
             move = neighbourhood.random_move(run.rng)
             delta = run.price(neighbourhood, move)
+            if run.recording():
+                self._note_decision(delta)
             accepted = self.acceptance.accept(run.solution.cost, delta, thermostat.temperature, run.rng)
             if accepted and delta < math.inf:
                 run.apply(neighbourhood, move, delta)
             if not thermostat.tick():
                 return
+
+    @in_python
+    def _note_decision(self, delta: float) -> None:
+        """A criterion with a `probability` is about to draw a number, which a copy of the generator shows."""
+        temperature = self.thermostat.temperature
+        chance = getattr(self.acceptance, "probability", lambda *_: None)(delta, temperature)
+        draw = Rng(self.run.rng.state).unit() if chance is not None and 0 < chance < 1 else None
+        shown = temperature if isinstance(self.thermostat, Thermostat) else None
+        self.run.note(temperature=shown, probability=chance, draw=draw)

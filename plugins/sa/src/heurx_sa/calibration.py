@@ -11,27 +11,31 @@ _MOST_OF_THE_BUDGET = 0.03
 
 @compiled
 class Calibration:
-    """A short walk at temperature 0. Its last uphill deltas are like those that annealing will meet."""
+    """A short walk at temperature 0. Its last uphill deltas are like those that annealing will meet.
+
+    If it may not `descend`, it only prices moves from the start. Its moves are no iterations.
+    """
 
     run: Run
     neighbourhood: Neighbourhood
     uphill: Array
     moves: int
     prohibitive: float
+    descend: bool
     seen: int = state(0)
 
     @helper(inline=False)
     def sample(self) -> None:
         run, neighbourhood = self.run, self.neighbourhood
         for _ in range(self.moves):
-            if (self.seen and run.progress() > _MOST_OF_THE_BUDGET) or not run.next_iteration():
+            if (self.seen and run.progress() > _MOST_OF_THE_BUDGET) or not run.going():
                 break
             move = neighbourhood.random_move(run.rng)
             delta = run.price(neighbourhood, move)
-            if run.improves(delta):
+            if self.descend and run.improves(delta):
                 run.apply(neighbourhood, move, delta)
-            elif run.improves(-delta) and delta < self.prohibitive:
-                self.uphill[self.seen % len(self.uphill)] = delta
+            elif run.improves(-abs(delta)) and abs(delta) < self.prohibitive:
+                self.uphill[self.seen % len(self.uphill)] = abs(delta)
                 self.seen += 1
 
     @in_python

@@ -17,6 +17,12 @@ def default(instance: Instance, budget: Budget) -> Iterator[Preset]:
 
 def textbook(instance: Instance, budget: Budget) -> Iterator[Preset]:
     yield _RECOMMENDED
+    hot_start = {
+        "search.descend_first": False,
+        "search.initial_acceptance": 0.5,
+        "search.cooling_range": 1000,
+    }
+    yield Preset("textbook", hot_start, "sa")
 
 
 def _temperatures(encoding: Any) -> dict[str, float]:

@@ -6,7 +6,7 @@ from heurx import Cooling, Run, compiled, helper, state
 
 from .calibration import Calibration
 
-_SMALL_STEPS = 1000.0
+_SMALL_STEPS, _FROZEN_SHARE = 1000.0, 0.1
 # A final temperature of 0 would leave most curves undefined.
 _COLDEST = 1e-12
 
@@ -48,7 +48,9 @@ class Thermostat:
     level: float = state(0.0)
     wait: int = state(0)
     idle: float = state(0.0)
-    lowest: float = state(math.inf)
+    last_cost: float = state(math.inf)
+    changed_at: int = state(0)
+    heated_at: int = state(0)
     reheats: int = state(0)
 
     def begin(self) -> None:
@@ -84,18 +86,27 @@ class Thermostat:
             level = min(levels, float(math.floor(spent * (levels + 1))))
         if level != self.level and self.top > final:
             self.temperature = self.cooling.temperature(self.top, final, level / levels)
-            self._watch_for_stalling(level)
+            self._reheat_if_frozen(level)
         return not (self.stops_when_cold and self.level > levels * (1 + 1e-9))
 
-    def _watch_for_stalling(self, level: float) -> None:
-        cost = self.run.solution.cost
-        self.idle = 0.0 if cost < self.lowest else self.idle + abs(level - self.level)
-        self.lowest, self.level = min(cost, self.lowest), level
-        if self.reheat_after and self.idle >= self.reheat_after:
+    def _reheat_if_frozen(self, level: float) -> None:
+        """Frozen means that the cost has stood still, also for a fair share of the time since the heating.
+
+        A walk that is merely no better than it was is still hot, and reheating would keep it so.
+        """
+        run = self.run
+        if abs(run.solution.cost - self.last_cost) > run.solution.tolerance():
+            self.idle, self.changed_at = 0.0, run.iterations
+        else:
+            self.idle += abs(level - self.level)
+        self.last_cost, self.level = run.solution.cost, level
+        still = run.iterations - self.changed_at >= _FROZEN_SHARE * (run.iterations - self.heated_at)
+        if self.reheat_after and self.idle >= self.reheat_after and still:
             self.reheats += 1
             self._heat(max(self.temperature, self.reheat_to * self.initial))
 
     def _heat(self, temperature: float) -> None:
         self.temperature = self.top = temperature
         self.origin = 0.0 if self.run.open_ended else self.run.progress()
-        self.level, self.idle, self.lowest, self.wait = 0.0, 0.0, math.inf, self.hold
+        self.level, self.idle, self.last_cost, self.wait = 0.0, 0.0, math.inf, self.hold
+        self.heated_at = self.run.iterations

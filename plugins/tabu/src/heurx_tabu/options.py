@@ -11,6 +11,7 @@ from .frequencies import Frequencies
 from .restarts import NoRestarts, Restarts, Slack
 from .scans import CachedScan, FullScan
 from .search import TabuWalk
+from .steps import TabuSteps
 from .table import table_for
 from .window import window_of
 
@@ -118,6 +119,7 @@ class TabuSearch:
             change=Change(np.zeros(width, np.int64), np.zeros(width, np.int64)),
             aspiration=self.aspiration,
             first_improvement=chosen["first_improvement"],
+            steps=TabuSteps(),
         )
         scene.count(forced_moves=lambda: walk.forced_moves, returns=lambda: walk.restarts.returns)
         return walk

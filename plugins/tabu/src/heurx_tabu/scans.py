@@ -63,8 +63,7 @@ class CachedScan:
         """A window sees little of a poor start, so its plain improvements are made first."""
         if not self.window.holds_all():
             self.descent.wake_all()
-            while self.run.next_iteration() and self.descent.step():
-                pass
+            self.descent.descend()
         self.window.reopen()
 
     def make(self, neighbourhood: Neighbourhood, move: Move, delta: float) -> None:

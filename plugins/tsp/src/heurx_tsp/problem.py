@@ -52,7 +52,7 @@ class Tsp(PlaceOptions):
     """The shortest tour through every city, closed or open.
 
     An instance is a TSPLIB file, a table of x and y or of latitude and longitude, an array of points or of
-    distances, or a generator such as uniform:1000 or clustered:5000,seed=3.
+    distances, five-cities, or a generator such as uniform:1000 or clustered:5000,seed=3.
     """
 
     for_checks: ClassVar[str] = "uniform:20"
@@ -167,6 +167,10 @@ class TspInstance(Instance):
 
     def export(self, row: Array) -> Any:
         return self.ends.stops.ids[self.ends.visits(row)].tolist()
+
+    def label(self, index: int) -> str:
+        stop = index - self.cities.has_dummy
+        return str(self.ends.stops.ids[stop]) if stop >= 0 else "end"
 
     def parse(self, exported: Any) -> Array:
         return self.ends.row(order_of_ids(exported, self.ends.stops))

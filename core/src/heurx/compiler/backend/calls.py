@@ -192,9 +192,9 @@ def _python_call(callee: CalleeType, given: Any, names: tuple[str, ...]) -> Call
     )
     annotation = method.__annotations__.get("return", "")
     result_type = _RESULTS.get(getattr(annotation, "__name__", str(annotation)))
-    if result_type is None or any(isinstance(t, types.Array | PartType) for t in given):
+    if result_type is None or any(isinstance(t, types.Array) for t in given):
         raise errors.TypingError(
-            f"{method.__qualname__} stays in Python, so it must take only numbers and be annotated "
+            f"{method.__qualname__} stays in Python, so it must take only numbers or parts and be annotated "
             "to return float, int, bool or None"
         )
 
@@ -202,10 +202,7 @@ def _python_call(callee: CalleeType, given: Any, names: tuple[str, ...]) -> Call
         api = context.get_python_api(builder)
         function, owner = load_constant(builder, part, word), load_constant(builder, part, 0)
         gil = api.gil_ensure()
-        boxed = [
-            api.from_native_value(_widened(kind), _widen(context, builder, value, kind))
-            for kind, value in zip(given, values, strict=True)
-        ]
+        boxed = [_boxed(context, builder, api, *each) for each in zip(given, values, strict=True)]
         positional = len(given) - len(names)
         if names:
             arguments = api.tuple_pack([owner, *boxed[:positional]])
@@ -223,6 +220,13 @@ def _python_call(callee: CalleeType, given: Any, names: tuple[str, ...]) -> Call
         return native.value
 
     return Call(result_type, emit)
+
+
+def _boxed(context: Any, builder: Any, api: Any, kind: Any, value: Any) -> Any:
+    if not isinstance(kind, PartType):
+        return api.from_native_value(_widened(kind), _widen(context, builder, value, kind))
+    api.incref(part := load_constant(builder, value, 0))
+    return part
 
 
 def _leave_if(failed: Any, context: Any, builder: Any, api: Any, gil: Any) -> None:

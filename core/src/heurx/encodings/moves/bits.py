@@ -1,5 +1,7 @@
 """Moves on bits. An attribute is a bit with a value: twice its index, plus the value."""
 
+from typing import Any
+
 from heurx.compiler import Array, compiled, in_python
 from heurx.encodings.moves.edits import Edits, listed_range
 from heurx.protocols.neighbourhood import Move
@@ -41,6 +43,14 @@ class Flips(Edits):
         return self._attributes(move, 0, out)
 
     @in_python
+    def describe(self, move: Move, instance: Any) -> str:
+        return f"flip {' and '.join(map(instance.label, dict.fromkeys(move)))}"
+
+    @in_python
+    def describe_attribute(self, attribute: int, instance: Any) -> str:
+        return f"x[{instance.label(attribute // 2)}]={attribute % 2}"
+
+    @in_python
     def attributes(self) -> int | None:
         return 2 * len(self.values)
 
@@ -72,6 +82,10 @@ class RunFlips(Flips):
 
     def cells(self, move: Move, out: Array) -> int:
         return listed_range(move[0], move[1], out)
+
+    @in_python
+    def describe(self, move: Move, instance: Any) -> str:
+        return f"flip {instance.label(move[0])} to {instance.label(move[1])}"
 
 
 @compiled

@@ -1,6 +1,7 @@
 """Moves of all real values at once, which follow valleys that no single value can."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -74,6 +75,10 @@ class Directions(Edits):
     def dropped(self, move: Direction, out: Array) -> int:
         out[0] = self._main_sense(move[0]) ^ 1
         return 1
+
+    @in_python
+    def describe(self, move: Direction, instance: Any) -> str:
+        return f"step in all values, by {move[1]:.3g} of their range"
 
     @in_python
     def attributes(self) -> int | None:

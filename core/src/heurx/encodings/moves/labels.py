@@ -1,5 +1,7 @@
 """Moves on integers. An attribute is an index with a value."""
 
+from typing import Any
+
 from heurx.compiler import Array, compiled, in_python, state
 from heurx.encodings.moves.edits import Edits
 
@@ -40,6 +42,14 @@ class Changes(Edits):
     def dropped(self, move: Pair, out: Array) -> int:
         out[0] = move[0] * self.count + int(self.values[move[0]])
         return 1
+
+    @in_python
+    def describe(self, move: Pair, instance: Any) -> str:
+        return f"set x[{move[0]}] to {move[1]}"
+
+    @in_python
+    def describe_attribute(self, attribute: int, instance: Any) -> str:
+        return f"x[{attribute // self.count}]={attribute % self.count}"
 
     @in_python
     def attributes(self) -> int | None:

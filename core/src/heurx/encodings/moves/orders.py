@@ -1,5 +1,7 @@
 """Moves on permutations. Each is a pair of positions."""
 
+from typing import Any
+
 from heurx.compiler import Array, compiled, in_python
 from heurx.encodings.moves.edits import Edits, listed_range
 from heurx.protocols.rng import Rng
@@ -10,6 +12,8 @@ Pair = tuple[int, int]
 @compiled
 class _Pairs(Edits):
     """Every pair of positions, the lower first. An attribute is an item at a position."""
+
+    words = "swap {} and {}"
 
     def random_move(self, rng: Rng) -> Pair:
         first, second = self._two_positions(rng)
@@ -34,6 +38,15 @@ class _Pairs(Edits):
     def dropped(self, move: Pair, out: Array) -> int:
         out[0], out[1] = self._placed(move[0], move[0]), self._placed(move[1], move[1])
         return 2
+
+    @in_python
+    def describe(self, move: Pair, instance: Any) -> str:
+        return self.words.format(*(instance.label(self.values[place]) for place in move))
+
+    @in_python
+    def describe_attribute(self, attribute: int, instance: Any) -> str:
+        item, place = divmod(attribute, len(self.values))
+        return f"{instance.label(item)} at {place}"
 
     @in_python
     def attributes(self) -> int | None:
@@ -66,6 +79,8 @@ class Swaps(_Pairs):
 class Reversals(_Pairs):
     """`(first, last)`, with first < last: the items at these positions, and all between, are reversed."""
 
+    words = "reverse from {} to {}"
+
     def make(self, move: Pair) -> None:
         (first, last), values = move, self.values
         while first < last:
@@ -76,6 +91,8 @@ class Reversals(_Pairs):
 @compiled
 class Insertions(_Pairs):
     """`(source, target)`: the item at one position ends up at the other, and those between close up."""
+
+    words = "move {} to the place of {}"
 
     def random_move(self, rng: Rng) -> Pair:
         return self._two_positions(rng)

@@ -1,6 +1,7 @@
 """Moves of one real value. An attribute is a value's index and a sense, so tabu search does not turn back."""
 
 import math
+from typing import Any
 
 from heurx.compiler import Array, compiled, helper, in_python, state
 from heurx.encodings.moves.edits import Edits
@@ -72,6 +73,14 @@ class Steps(Edits):
     def dropped(self, move: Step, out: Array) -> int:
         out[0] = 2 * move[0] + int(move[1] <= self.values[move[0]])
         return 1
+
+    @in_python
+    def describe(self, move: Step, instance: Any) -> str:
+        return f"set x[{move[0]}] to {move[1]:.4g}"
+
+    @in_python
+    def describe_attribute(self, attribute: int, instance: Any) -> str:
+        return f"x[{attribute // 2}] {'up' if attribute % 2 else 'down'}"
 
     @in_python
     def attributes(self) -> int | None:

@@ -2,7 +2,8 @@
 
 import math
 
-from heurx import Change, IncrementalCrossover, Run, compiled, helper
+from heurx import Change, IncrementalCrossover, Run, compiled, helper, in_python
+from heurx_ga import steps
 from heurx_ga.initial import InitialPopulation
 from heurx_ga.transfers.pace import Pace
 from heurx_ga.transfers.shared import SharedPopulation
@@ -30,6 +31,8 @@ class EvolutionByTransfers:
                 ring = population.mating_order()
                 for place in range(len(ring)):
                     self._assemble(ring[place - 1], ring[place], pace.weight())
+                if self.run.recording():
+                    self._note_survivors()
                 if not population.synchronise(pace.end_generation()):
                     return
 
@@ -40,6 +43,8 @@ class EvolutionByTransfers:
         # The child counts even if it is a copy, or a converged population would never use up its budget.
         if not run.spend() or run.rng.unit() >= self.crossover_probability:
             return
+        if run.recording():
+            self._note_parents(slot, mate)
         for transfer in range(self.crossover.pair(members.rows[slot], members.rows[mate], run.rng)):
             delta = self._price(transfer, weight) if run.spend() else math.inf
             if delta < math.inf:
@@ -51,6 +56,8 @@ class EvolutionByTransfers:
             self.crossover.store(members.rows[slot])
             if run.improves(members.costs[slot] - run.best_cost):
                 run.adopt(members.rows[slot], members.costs[slot], members.violations[slot])
+        if run.recording():
+            self._note_child(slot)
 
     def _price(self, transfer: int, weight: float) -> float:
         """The transfer's delta, or infinity if it is not worth making."""
@@ -76,3 +83,16 @@ class EvolutionByTransfers:
             members.costs[slot], members.violations[slot] = run.best_cost, run.best_violation
         self.pace.begin()
         return self.population.gather()
+
+    @in_python
+    def _note_parents(self, slot: int, mate: int) -> None:
+        steps.note_parents(self.run, self.population.own, slot, mate)
+
+    @in_python
+    def _note_child(self, slot: int) -> None:
+        steps.note_child(self.run, self.population.own, slot)
+
+    @in_python
+    def _note_survivors(self) -> None:
+        shared = self.population
+        steps.note_survivors(self.run, shared.own, shared.slots[: shared.size], shared.least_cost)

@@ -1,12 +1,14 @@
 import math
+from collections.abc import Sequence
 from typing import Literal
 
-from heurx import Change, InputError, Rng, Scene, compiled, component, option
+from heurx import Change, InputError, Rng, Scene, compiled, component, in_python, option
 
+from ..steps import Made
 from ..table import table_for
 from .expiries import Expiries
 
-_LONGEST = 10**6
+_LONGEST, _MOST_LISTED = 10**6, 200
 
 
 @component
@@ -90,3 +92,12 @@ class _RecentAttributes:
     def clear(self) -> None:
         self.dropped.clear()
         self.added.clear()
+
+    @in_python
+    def listed(self, history: Sequence[Made], iteration: int) -> list[str]:
+        """For recorded steps."""
+        bans = {}
+        for made in history[-_MOST_LISTED:]:
+            bans |= {f"add {name}": self.dropped.get(each) for each, name in made.dropped.items()}
+            bans |= {f"drop {name}": self.added.get(each) for each, name in made.added.items()}
+        return [f"{ban} until {expiry}" for ban, expiry in bans.items() if expiry >= iteration]

@@ -1,5 +1,8 @@
-from heurx import Change, Rng, Scene, compiled, component, option, state
+from collections.abc import Sequence
 
+from heurx import Change, Rng, Scene, compiled, component, in_python, option, state
+
+from ..steps import Made
 from ..table import scrambled, table_for
 from .expiries import Expiries
 
@@ -39,6 +42,11 @@ class _RecentSolutions:
 
     def clear(self) -> None:
         self.visited.clear()
+
+    @in_python
+    def listed(self, history: Sequence[Made], iteration: int) -> list[str]:
+        """For recorded steps."""
+        return [made.left for made in history[-min(self.length, 200) :]]
 
     def _signature_after(self, change: Change) -> int:
         signature = self.signature

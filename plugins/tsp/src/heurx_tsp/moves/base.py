@@ -1,5 +1,7 @@
 """What the neighbourhoods of a tour share."""
 
+from typing import Any
+
 from heurx import Array, Neighbourhood, compiled, helper, in_python
 
 from ..tours.tour import Tour
@@ -11,6 +13,10 @@ class TourMoves(Neighbourhood):
 
     def sites(self) -> int:
         return self.tour.size()
+
+    @in_python
+    def describe_attribute(self, attribute: int, instance: Any) -> str:
+        return "-".join(map(instance.label, divmod(attribute, len(self.tour.values))))
 
     @in_python
     def attributes(self) -> int:

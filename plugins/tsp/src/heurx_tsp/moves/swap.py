@@ -1,15 +1,18 @@
 """Two cities change places."""
 
 import math
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from heurx import Array, Scene, compiled, component
+import numpy as np
+
+from heurx import Array, Scene, compiled, component, in_python, in_words
 
 from ..candidates.options import OnCandidates
 from ..tours.metrics import FORWARD
 from .base import TourMoves, direction_of, listed
 
 Pair: TypeAlias = tuple[int, int]
+_MOST_SPELLED = 10
 
 
 @component
@@ -60,6 +63,15 @@ class _Swaps(TourMoves):
 
     def dropped(self, move: Pair, out: Array) -> int:
         return self._edges(move, move[0], move[1], out)
+
+    @in_python
+    def describe(self, move: Pair, instance: Any) -> str:
+        words, row = f"swap {instance.label(move[0])} and {instance.label(move[1])}", instance.encoding.row()
+        if len(row) > _MOST_SPELLED:
+            return words
+        self.tour.store(row)
+        row[np.isin(row, move)] = row[np.isin(row, move)][::-1]
+        return f"{words}: {in_words(instance.export(row))}"
 
     def _edges(self, move: Pair, first: int, second: int, out: Array) -> int:
         """The edges that change, when `first` and `second` stand in the move's two places."""

@@ -43,3 +43,9 @@ class Clustered(Uniform):
 
 
 GENERATORS = {"uniform": Uniform(), "clustered": Clustered()}
+
+
+def five_cities() -> Cities:
+    """Small enough to work by hand. The shortest tour has length 17."""
+    matrix = np.array([[0, 2, 4, 5, 3], [2, 0, 3, 6, 4], [4, 3, 0, 5, 5], [5, 6, 5, 0, 4], [3, 4, 5, 4, 0]])
+    return Cities(name="five-cities", ids=np.array(list("ABCDE")), metric="EXPLICIT", matrix=1.0 * matrix)

@@ -9,7 +9,7 @@ from heurx.files import PlaceOptions, read_text, split_text
 
 from ..cities import Cities
 from .arrays import from_memory, is_array
-from .generators import GENERATORS
+from .generators import GENERATORS, five_cities
 from .tables import cities_of
 from .tsplib import parse_tsplib
 
@@ -22,6 +22,8 @@ def load_cities(source: object, options: PlaceOptions | None = None) -> Cities:
     options = options or PlaceOptions()
     if isinstance(source, Cities):
         return source
+    if isinstance(source, str) and source == "five-cities":
+        return five_cities()
     if generator := generator_named(source, GENERATORS):
         return generator.generate(str(source))
     if isinstance(source, str | os.PathLike):
