@@ -1,3 +1,4 @@
+import itertools
 import json
 import math
 
@@ -70,7 +71,7 @@ def test_annealing_decides_as_its_steps_say(uncompiled, problem):
     composition = heurx.compose(problem, "sa", PROBLEMS[problem]("sa").instance, preset="textbook")
     steps, sign = composition.run(max_iterations=150, steps=150, seed=1).steps, 1 if problem == "tsp" else -1
     assert {step["accepted"] for step in steps if step["draw"]} == {True, False}
-    for before, step in zip(steps, steps[1:], strict=False):
+    for before, step in itertools.pairwise(steps):
         assert step["objective"] == before["objective"] + (step["delta"] if step["accepted"] else 0)
         if step["draw"]:
             assert step["probability"] == pytest.approx(math.exp(-sign * step["delta"] / step["temperature"]))

@@ -7,7 +7,7 @@ from heurx.cli.output import number, printable
 from heurx.protocols.labels import in_words
 
 Records = Sequence[Mapping[str, Any]]
-_INDENT = " " * 6
+_INDENT, _WIDEST = " " * 6, 60
 
 
 def steps_table(steps: Records) -> str:
@@ -48,4 +48,5 @@ def _cell(value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, list | Mapping):
         return in_words(value)
-    return number(value, 6)
+    text = number(value, 6)
+    return text if len(text) <= _WIDEST else text[: _WIDEST - 3] + "..."

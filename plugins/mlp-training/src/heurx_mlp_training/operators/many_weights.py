@@ -1,5 +1,7 @@
 """The moves on a group of weights: one neuron's, or all."""
 
+from typing import Any
+
 import numpy as np
 
 from heurx import (
@@ -85,6 +87,10 @@ class _GroupMoves(Neighbourhood):
     def dropped(self, move: GroupMove, out: Array) -> int:
         out[0] = self.main_direction(move, -1.0)
         return 1
+
+    @in_python
+    def describe_attribute(self, attribute: int, instance: Any) -> str:
+        return f"weight {attribute // 2} {'up' if attribute % 2 else 'down'}"
 
     @in_python
     def attributes(self) -> int:

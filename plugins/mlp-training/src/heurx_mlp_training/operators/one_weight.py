@@ -1,5 +1,7 @@
 """The move on one weight."""
 
+from typing import Any
+
 import numpy as np
 
 from heurx import Array, Neighbourhood, Rng, Scene, compiled, component, in_python, option
@@ -74,6 +76,10 @@ class _WeightMoves(Neighbourhood):
     def dropped(self, move: WeightMove, out: Array) -> int:
         out[0] = direction(move[0], -move[1])
         return 1
+
+    @in_python
+    def describe_attribute(self, attribute: int, instance: Any) -> str:
+        return f"weight {attribute // 2} {'up' if attribute % 2 else 'down'}"
 
     @in_python
     def attributes(self) -> int:
