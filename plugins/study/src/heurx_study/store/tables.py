@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from heurx.errors import InputError
+from heurx.files import as_text
 from heurx_study.design.factors import in_words
 from heurx_study.store.reader import Study, is_study
 from heurx_study.store.records import MEASURES, Phase
 
 FORMAT, FORMAT_VERSION = "heurx-study-export", 1
-# Where a spreadsheet would see a formula, also one that splits its rows at semicolons.
-_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@\t\r])")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 _FIRST = ("instance", "algorithm", "seed", "objective")
 
@@ -102,4 +101,4 @@ def _defused(column: list[Any]) -> Iterator[Any]:
 
 
 def _as_text(text: str) -> str:
-    return _FORMULA.sub("'", _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text))
+    return as_text(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], text))
