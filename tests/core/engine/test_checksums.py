@@ -87,6 +87,7 @@ DATA = {
     "enum": lambda n: enum.Enum("Kind", {"A": n}).A,
     "path": lambda n: Path(f"{n}.txt"),
     "range": range,
+    "view": lambda n: {1: n}.values(),
     "cycle": cyclic,
     "generator of numbers": np.random.default_rng,
 }

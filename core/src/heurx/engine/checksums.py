@@ -9,7 +9,7 @@ import os
 import random
 import secrets
 import sys
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView
 from functools import cached_property
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -120,8 +120,10 @@ class _Walk:
             yield sorted(value, key=_order)
         elif type(value) is dict or type(value).__name__ == "mappingproxy":
             yield from (list(value), list(value.values()))
-        elif type(value).__module__.startswith("numba.typed"):
+        elif isinstance(value, ValuesView | memoryview) or type(value).__module__.startswith("numba.typed"):
             yield list(value.items() if isinstance(value, Mapping) else value)
+        elif fields := getattr(getattr(value, "_numba_type_", None), "struct", None):
+            yield from ([getattr(value, name) for name in fields], value._numba_type_.jit_methods)
         else:
             # What pickle would store covers data frames, sparse matrices, slots and partial functions.
             reduce = copyreg.dispatch_table.get(type(value))
