@@ -135,7 +135,7 @@ def test_a_third_partys_operator_is_used():
     assert taken == [2] * 5
 
 
-@pytest.mark.parametrize(("reaction", "share"), [(0.1, 1 / 11), (0.0, 1 / 2)])
+@pytest.mark.parametrize(("reaction", "share"), [(0.1, 1 / 5), (0.0, 1 / 2)])
 def test_weights_follow_the_score_for_each_evaluation(reaction, share):
     wheel, rng = roulette([0.5, 0.5], reaction), heurx.Rng(np.uint64(1))
     for _ in range(600):

@@ -1,6 +1,6 @@
 """The encoding of items that are divided among ordered lists."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from typing import Any, ClassVar
 
 import attrs
@@ -57,7 +57,7 @@ class Lists(Encoding):
 
     def join(self, lists: Any, names: Sequence[Any] | None = None) -> Array:
         """The row of a user's lists, which are checked. Items are numbers, or `names` in their order."""
-        if isinstance(lists, str | Mapping) or not np.iterable(lists) or not all(map(_is_list, lists)):
+        if isinstance(lists, Mapping) or not _is_list(lists) or not all(map(_is_list, lists)):
             raise InputError(f"{lists!r:.60} is not a list of lists", "give one such as [[0, 2], [1]]")
         if len(lists) > self.count:
             raise InputError(f"there are {len(lists)} lists, and the most is {self.count}")
@@ -97,4 +97,4 @@ def _is_whole(value: Any) -> bool:
 
 
 def _is_list(value: Any) -> bool:
-    return bool(np.iterable(value)) and not isinstance(value, str)
+    return isinstance(value, Sized) and bool(np.iterable(value)) and not isinstance(value, str)

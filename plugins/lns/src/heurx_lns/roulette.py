@@ -11,7 +11,7 @@ from .protocols import Removed
 
 _SEGMENT = 100
 # No operator falls below this share of its stated weight, so that it can recover.
-_LEAST = 0.1
+_LEAST = 0.25
 
 
 @compiled

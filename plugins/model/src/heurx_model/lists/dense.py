@@ -22,7 +22,8 @@ def densify(roots: Sequence[Expression]) -> list[Expression]:
     dense: dict[Expression, Expression] = {}
     histories: dict[Expression, Sequence[Expression]] = {}
     for node in ordered(roots):
-        args, lists = [dense[arg] for arg in node.args], node.args[0].ragged if node.args else None
+        args = [dense[arg] for arg in node.args]
+        lists: Any = node.args[0].ragged if node.args else None
         if node.op == "decision" and node.ragged:
             rows[node.ragged] = _Row(node.ragged)
             dense[node] = rows[node.ragged].values

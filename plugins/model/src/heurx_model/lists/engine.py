@@ -26,7 +26,7 @@ from .surroundings import Surroundings, surroundings
 if TYPE_CHECKING:
     from ..model import Model
 
-_NEIGHBOURS = 64
+_NEIGHBOURS, _EDITS_FOR_EACH_ITEM = 64, 12
 # Without an order to get right, most worsenings are large steps, such as one more list in use.
 _WITHOUT_ORDER = {"search.heat": 0.3, "search.final_heat": 0.005}
 _PRICING = {
@@ -81,7 +81,7 @@ class ListsEngine:
             self._stated.constants,
             np.zeros(1 + rules),
             any(part.kind == "real" for m in self._stated.all for part in parts(m.formula)),
-            np.zeros((4 * kernel.items + 16, 3), np.int64),
+            np.zeros((_EDITS_FOR_EACH_ITEM * kernel.items, 3), np.int64),
             np.zeros(count, np.int64),
             *np.zeros((2, count), np.bool_),
             *(np.zeros_like(kept) for kept in (kernel.sums, kernel.values, kernel.totals)),
@@ -91,8 +91,10 @@ class ListsEngine:
     def defaults(self, kind: str, budget: Budget) -> Mapping[str, Any]:
         if kind != "lns":
             return {"neighbourhood": ListMoves()}
+        share = 0.3 if self._kinds.any() and self._ordered else 0.1
         exchanges = self.lists.count > 1 and (self._link or self._kinds.any())
-        chosen = {"destroy": "string:0.9,tails:0.1" if exchanges else "string", "penalty": TrialPenalty()}
+        destroy = f"string:{1 - share:g},tails:{share:g}" if exchanges else "string"
+        chosen = {"destroy": destroy, "penalty": TrialPenalty()}
         return chosen | ({} if self._ordered else _WITHOUT_ORDER)
 
     def recommendations(self, budget: Budget) -> Sequence[str]:

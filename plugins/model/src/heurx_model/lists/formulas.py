@@ -87,8 +87,10 @@ def evaluated(formula: Formula, leaves: Mapping[str, Any]) -> Array:
             args = [known[arg] for arg in part.args]
             if part.op in OPERATIONS:
                 value = OPERATIONS[part.op].function(*args)
+            elif part.op in ("data", "column"):
+                value = part.detail[tuple(args)]
             else:
-                value = part.detail[tuple(args)] if part.op == "data" else leaves[part.op]
+                value = leaves[part.op]
             known[part] = np.asarray(value, float if part.kind == "real" else np.int64)
     return np.asarray(known[formula])
 

@@ -127,7 +127,8 @@ class Scope:
         self, group: Group, lines: list[str], leaves: Mapping[Any, str], entering: bool = False
     ) -> None:
         """When an item is `entering` many places in turn, tables are read along its row, not its column."""
-        self.group, self.lines, self.known, self.entering = group, lines, dict(leaves), entering
+        self.group, self.lines, self.entering = group, lines, entering
+        self.known: dict[Any, str] = dict(leaves)
 
     def __call__(self, formula: Formula) -> str:
         if formula.op in self.known:

@@ -3,8 +3,6 @@
 import math
 from typing import Any
 
-import numpy as np
-
 from heurx import (
     LEFT_OUT,
     Array,
@@ -17,6 +15,7 @@ from heurx import (
     helper,
     in_python,
     option,
+    signed,
 )
 
 from .solution import ListsSolution
@@ -139,11 +138,7 @@ class _Moves(Neighbourhood):
         number, nodes = kernel.homes[item], kernel.items + kernel.count + 1
         by_link = number >= 0 and self.surroundings.ordered
         place = (
-            np.int64(kernel.preceding[item])
-            if by_link
-            else kernel.items + number
-            if number >= 0
-            else nodes - 1
+            signed(kernel.preceding[item]) if by_link else kernel.items + number if number >= 0 else nodes - 1
         )
         return int(item * nodes + place)
 
@@ -152,7 +147,7 @@ class _Moves(Neighbourhood):
         """False if the move means nothing here."""
         solution, kernel = self.solution, self.solution.kernel
         own, target = kernel.homes[item], self.surroundings.home(other) if other >= 0 else LEFT_OUT
-        is_head, node = other >= kernel.items, np.int64(kernel.preceding[item])
+        is_head, node = other >= kernel.items, signed(kernel.preceding[item])
         if item == other or (own < 0 and target < 0) or (is_head and kind in (_BEFORE, _SWAP)):
             return False
         if kind == _JOIN:
@@ -164,7 +159,7 @@ class _Moves(Neighbourhood):
         if kind == _BEHIND and target >= 0 and own == target and node == other:
             return False
         solution.take(item)
-        solution.put(item, target, other if kind == _BEHIND else np.int64(kernel.preceding[other]))
+        solution.put(item, target, other if kind == _BEHIND else signed(kernel.preceding[other]))
         if kind == _SWAP and not (own >= 0 and node == other):
             solution.take(other)
             solution.put(other, own, node)
@@ -174,16 +169,16 @@ class _Moves(Neighbourhood):
         solution, kernel = self.solution, self.solution.kernel
         if not same_list:
             self.surroundings.exchange_tails(
-                item, other if other >= kernel.items else np.int64(kernel.preceding[other])
+                item, other if other >= kernel.items else signed(kernel.preceding[other])
             )
             return True
         node = item
         while node < kernel.items and node != other:
-            node = np.int64(kernel.following[node])
+            node = signed(kernel.following[node])
         first, last = (item, other) if node == other else (other, item)
         reversed_any = kernel.following[first] != last
         while kernel.following[first] != last:
-            node = np.int64(kernel.following[first])
+            node = signed(kernel.following[first])
             solution.take(node)
             solution.put(node, kernel.homes[last], last)
         return bool(reversed_any)

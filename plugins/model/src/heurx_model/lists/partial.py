@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from heurx import (
     LEFT_OUT,
     NO_ELEMENT,
@@ -16,6 +14,7 @@ from heurx import (
     copy_into,
     helper,
     in_python,
+    signed,
     state,
 )
 
@@ -27,6 +26,8 @@ from .surroundings import Surroundings
 # An item is tried in the lists of its nearest items; in a long list, only beside them and at the ends.
 _NEAREST = 20
 _FEW_LISTS, _MOST_FAR_LISTS, _MOST_LISTS, _MOST_KINDS = 3, 50, 1000, 16
+_WHOLE, _DIVIDED, _JOINED, _TAILS, _WAYS = range(5)
+_MOST_REFITS = 4
 # One optional item seldom pays for a detour that several would, so some trials insist on the first few.
 _INSISTING, _MOST_INSISTED = 0.3, 4
 
@@ -74,19 +75,32 @@ class ListsPartial(PartialSolution):
     def priority(self, order: int, element: int) -> float:
         return float(self.priorities[order, element])
 
+    @helper(inline=False, unchecked=True)
     def exchange_tails(self, element: int, rng: Rng) -> None:
+        """Unlike lists may also be joined, divided or exchanged whole, and take the kinds that suit."""
         kernel, surroundings, number = self.kernel, self.surroundings, self.list_of(element)
+        mixed = len(self.solution.vacancies.vacant) > 1
+        way = rng.below(_WAYS) if mixed else _TAILS
         first, second = element, kernel.items + surroundings.any_list(rng)
-        if len(self.solution.vacancies.vacant) > 1 and rng.unit() < 0.5:
-            first = kernel.items + number
-        else:
-            for _ in range(_NEAREST):
-                other = self.related(element, rng.below(_NEAREST), rng)
-                if other != NO_ELEMENT and self.list_of(other) >= 0 and self.list_of(other) != number:
-                    second = np.int64(kernel.preceding[other])
-                    break
+        for _ in range(_NEAREST if way >= _JOINED else 0):
+            other = self.related(element, rng.below(_NEAREST), rng)
+            if other != NO_ELEMENT and self.list_of(other) >= 0 and self.list_of(other) != number:
+                second = (
+                    kernel.items + self.list_of(other) if way == _JOINED else signed(kernel.preceding[other])
+                )
+                break
         if number >= 0 and surroundings.home(second) != number:
+            first = (
+                kernel.items + number
+                if way == _WHOLE
+                else self.solution.last(number)
+                if way == _JOINED
+                else first
+            )
             surroundings.exchange_tails(first, second)
+            if mixed and way != _WHOLE:
+                self._refit(number, rng)
+                self._refit(surroundings.home(second), rng)
 
     def begin(self, rng: Rng) -> float:
         self.run.keep_best()
@@ -138,6 +152,22 @@ class ListsPartial(PartialSolution):
     @in_python
     def inserts_quickly(self) -> bool:
         return True
+
+    @helper(inline=False, unchecked=True)
+    def _refit(self, number: int, rng: Rng) -> None:
+        """Move all that a list holds to an empty list of another kind, if that is cheaper."""
+        solution, items = self.solution, self.kernel.items
+        kinds, edits = len(solution.vacancies.vacant), solution.edits
+        least, best, first = self.delta(), -1, rng.below(kinds)
+        for kind in range(first, first + min(kinds, _MOST_REFITS) if self.length(number) else 0):
+            empty = solution.vacancies.an_empty_list(kind % kinds)
+            if empty >= 0 and kind % kinds != solution.vacancies.kinds[number] and self.run.spend():
+                self.surroundings.exchange_tails(items + number, items + empty)
+                delta = self.delta()
+                least, best = min(delta, least), empty if delta < least else best
+                solution.rewind(edits)
+        if best >= 0:
+            self.surroundings.exchange_tails(items + number, items + best)
 
     def _element(self, node: int) -> int:
         return node if node < self.kernel.items else NO_ELEMENT
@@ -202,8 +232,8 @@ class ListsPartial(PartialSolution):
             kernel.sizes[number] + 1,
         )
         if beside >= 0:
-            node, places = np.int64(kernel.preceding[beside]) if beside < kernel.items else beside, 2
-            stop = np.int64(kernel.following[beside])
+            node, places = signed(kernel.preceding[beside]) if beside < kernel.items else beside, 2
+            stop = signed(kernel.following[beside])
         else:
             self.seen[number] = self.visit
         if not self.surroundings.ordered:

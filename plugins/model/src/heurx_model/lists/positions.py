@@ -56,7 +56,7 @@ class Positions:
         if node.op == "lists":
             return Formula(node.detail)
         if node.op == "state":
-            return self._histories[node.args[0]][node.detail]
+            return self._histories[node.args[0]][int(node.detail)]
         if node.op == "scan":
             self._histories[node] = self._scanned(node.detail, self._operands(node.args))
             return self._histories[node][0]

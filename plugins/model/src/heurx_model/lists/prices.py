@@ -29,8 +29,6 @@ class TrialPenalty:
         0.2, "How much of the time a rule is meant to be broken.", minimum=0, below=1
     )
     step: float = option(0.4, "How quickly a weight follows.", minimum=0, maximum=1)
-    fill: float = option(1.0, "x")
-    steep: float = option(1.0, "x")
 
     def build(self, scene: Scene) -> "TrialPenalty":
         return self
@@ -52,7 +50,6 @@ class Prices:
     lowest: float
     broken_share: float
     step: float
-    steep: float
     multiples: Array
     broken: Array
     changes: Array
@@ -110,7 +107,7 @@ class Prices:
             self.changes[measure] / self.samples[measure] if self.samples[measure] else abs(highest) or 1.0
         )
         kernel.knees[measure] = highest - width
-        kernel.curves[measure] = self.steep * self.solution.factors[peak] / (2.0 * width)
+        kernel.curves[measure] = self.solution.factors[peak] / (2.0 * width)
 
     def _sample(self, rng: Rng) -> None:
         """Move an item to any place, and back."""
@@ -143,15 +140,15 @@ def prices(scene: Scene, near: Surroundings, guides: Array, peaks: Array) -> Pri
         scene.run,
         solution,
         near,
-        guides * options.fill,
+        guides,
         peaks,
         bool(((solution.accounts == 0) & (solution.factors != 0)).any()),
         options.lowest,
         options.broken_share,
         options.step,
-        options.steep,
         np.full(rules, float(options.first)),
         np.zeros(rules),
-        *np.zeros((2, measures)),
+        np.zeros(measures),
+        np.zeros(measures),
         np.zeros(1 + rules),
     )

@@ -99,7 +99,7 @@ class Probes:
         step = ["now, is_end = np.int64(self.labels[here]), np.int64(here >= self.items)"]
         going = Scope(
             group, step, {"item": "now", "previous": "then", "is_end": "is_end", "list": "number"} | states
-        )  # type: ignore[operator]
+        )
         for total, name in changes.items():
             step.append(f"{name} += {going(total.args[0])} - self.shares[here, {columns.of(group, total)}]")
         step += self._carried(going, states)
@@ -150,7 +150,7 @@ class Probes:
             for p in group.parts
             if p.op in ("total", "final")
         }
-        value = Scope(group, lines, {"list": "number", "size": "size", **channels})(group.first.formula)  # type: ignore[dict-item]
+        value = Scope(group, lines, {"list": "number", "size": "size", **channels})(group.first.formula)
         measure = self.columns.measure(group)
         kept = f"self.values[number, {measure}]"
         lines.append(f"value = float({value})")

@@ -1,8 +1,6 @@
 """The working solution of a model of lists. Items are taken and put, and the changes then kept or undone."""
 
-import numpy as np
-
-from heurx import LEFT_OUT, REMOVED, Array, Constrained, compiled, copy_into, helper, state
+from heurx import LEFT_OUT, REMOVED, Array, Constrained, compiled, copy_into, helper, signed, state
 
 from .kernel import Kernel
 
@@ -100,9 +98,9 @@ class ListsSolution(Constrained):
     def store(self, row: Array) -> None:
         kernel, position = self.kernel, 0
         for number in range(kernel.count):
-            node = np.int64(kernel.following[kernel.items + number])
+            node = signed(kernel.following[kernel.items + number])
             while node < kernel.items:
-                row[position], position, node = node, position + 1, np.int64(kernel.following[node])
+                row[position], position, node = node, position + 1, signed(kernel.following[node])
             if position < len(row):
                 row[position], position = kernel.items + number, position + 1
         for item in range(kernel.items if position < len(row) else 0):
@@ -119,7 +117,7 @@ class ListsSolution(Constrained):
 
     def last(self, number: int) -> int:
         """The last item of a list, or its head."""
-        return int(np.int64(self.kernel.preceding[self.kernel.items + self.kernel.count + number]))
+        return signed(self.kernel.preceding[self.kernel.items + self.kernel.count + number])
 
     def take(self, item: int) -> None:
         self._log(item, self.kernel.homes[item], self.kernel.preceding[item])
@@ -137,13 +135,18 @@ class ListsSolution(Constrained):
                 self._walk_afresh(self.touched[touch])
 
     @helper(inline=False, unchecked=True)
-    def undo(self) -> None:
-        kernel = self.kernel
-        while self.edits:
+    def rewind(self, edits: int) -> None:
+        """Take back all edits but this many."""
+        while self.edits > edits:
             self.edits -= 1
             edit = self.edits
             self._edit(self.journal[edit, 0], self.journal[edit, 1], self.journal[edit, 2], True)
         self.catch_up()
+
+    @helper(inline=False, unchecked=True)
+    def undo(self) -> None:
+        kernel = self.kernel
+        self.rewind(0)
         # Sums of reals do not come back exactly.
         for touch in range(self.touches):
             number = self.touched[touch]
@@ -195,7 +198,7 @@ class ListsSolution(Constrained):
         if number < 0:
             return
         if taking:
-            node, after = np.int64(kernel.preceding[item]), np.int64(kernel.following[item])
+            node, after = signed(kernel.preceding[item]), signed(kernel.following[item])
             self._join(node, after)
             kernel.sizes[number] -= 1
             # The next node answers for the item's shares, until the walk replaces them.
@@ -203,7 +206,7 @@ class ListsSolution(Constrained):
                 kernel.shares[after, column] += kernel.shares[item, column]
                 kernel.shares[item, column] = 0.0
         else:
-            after = np.int64(kernel.following[node])
+            after = signed(kernel.following[node])
             self._link(item, number, node)
         if self.is_stale[number] or (
             may_wait and kernel.states.shape[1] and kernel.sizes[number] <= LONG_LIST
@@ -229,7 +232,7 @@ class ListsSolution(Constrained):
         head, tail = kernel.items + number, kernel.items + kernel.count + number
         node, self.is_stale[number] = head, False
         while node != tail:
-            node = np.int64(kernel.following[node])
+            node = signed(kernel.following[node])
             for column in range(kernel.shares.shape[1]):
                 kernel.shares[node, column] = kernel.sums[number, column] = 0.0
         kernel.rewalk(number, head, tail)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from heurx import Array
+from heurx import LEFT_OUT, Array
 
 from .decision import Lists
 from .formulas import Formula, evaluated, largest_parts, number, operation, parts, reads
@@ -35,7 +35,7 @@ def kinds_of_lists(lists: Lists, measures: Sequence[Measure]) -> Array:
             elif _tells_lists_apart(part, measure, lists.count):
                 return np.arange(lists.count)
     signatures = np.stack([np.zeros(lists.count), *columns], axis=1)
-    return np.unique(signatures, axis=0, return_inverse=True)[1].ravel()
+    return np.ravel(np.unique(signatures, axis=0, return_inverse=True)[1])
 
 
 def _tells_lists_apart(part: Formula, measure: Measure, count: int) -> bool:
@@ -63,19 +63,34 @@ def priorities(lists: Lists, measures: Sequence[Measure]) -> Array:
             np.broadcast_to(found, lists.items.shape).astype(float), posinf=1e300, neginf=-1e300
         )
 
-    sizes, others = [], []
+    sizes, others, gains = [], [], _gains_of_placing(lists, measures)
     for measure in (m for m in measures if m.over == "lists" and len(lists.items)):
         for part in largest_parts(measure.formula, ("item", "is_end", "list")):
             if "item" in reads(part) and np.ptp(found := values(part)) > 0:
-                if stage_of(measure.formula) == BY_ITEM:
-                    sizes.append(abs(found) / abs(found).mean())
-                else:
+                if stage_of(measure.formula) != BY_ITEM:
                     others.append(-found)
+                elif lists.optional and measure.account == OBJECTIVE:
+                    gains -= measure.factor * found
+                else:
+                    sizes.append(abs(found) / abs(found).mean())
     orders = [sum(sizes)] * 4 if sizes else []
+    if gains.any():
+        orders += [gains, gains / (sum(sizes) + 1e-9)] * 2
     if (link := link_cost(measures)) and len(lists.items):
         away = link[1] * values(link[0])
         orders += [away, away, -away]
     return np.array(orders + others[:_MOST_OTHER_ORDERS], float).reshape(-1, max(1, len(lists.items)))
+
+
+def _gains_of_placing(lists: Lists, measures: Sequence[Measure]) -> Array:
+    """What the objective's terms that read one item each charge for leaving it out."""
+    gains = np.zeros(len(lists.items))
+    for measure in (m for m in measures if lists.optional and m.over == "items" and m.account == OBJECTIVE):
+        homes = [part for part in parts(measure.formula) if part.op == "home"]
+        if len(homes) == 1:
+            out, placed = (evaluated(measure.formula, {"home": number}) for number in (LEFT_OUT, 0))
+            np.add.at(gains, homes[0].detail, measure.factor * np.nan_to_num(out - placed))
+    return gains
 
 
 def fill_guides(lists: Lists, measures: Sequence[Measure]) -> list[tuple[Measure, float]]:

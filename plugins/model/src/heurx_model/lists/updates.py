@@ -74,7 +74,7 @@ def _step(columns: Columns, group: Group, has_end: bool) -> list[str]:
     lines: list[str] = []
     before = {s: typed(s, f"self.states[node, {columns.of(group, s)}]") for s in group.states}
     leaves = {"item": "label", "previous": "previous", "is_end": "is_end", "list": "number"}
-    scope = Scope(group, lines, leaves | before)  # type: ignore[operator]
+    scope = Scope(group, lines, leaves | before)
     for state in group.states:
         value, kept = scope(state.detail), f"self.states[here, {columns.of(group, state)}]"
         lines.append(f"carried = float({value if has_end else f'{before[state]} if is_end else {value}'})")
@@ -97,7 +97,7 @@ def _value(columns: Columns, group: Group) -> list[str]:
             final, f"self.states[self.items + self.count + number, {columns.of(group, final.args[0])}]"
         )
     formula, measure = group.first.formula, columns.measure(group)
-    value = Scope(group, lines, {"list": "number", "size": "size", **known})(formula)  # type: ignore[dict-item]
+    value = Scope(group, lines, {"list": "number", "size": "size", **known})(formula)
     total, kept = f"self.totals[{measure}]", f"self.values[number, {measure}]"
     return [*lines, f"{total} = {added(group, formula, total, f'{value} - {kept}')}", f"{kept} = {value}"]
 
