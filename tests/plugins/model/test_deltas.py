@@ -11,15 +11,7 @@ from heurx_model import Model
 from heurx_model.search.edits import Edits
 from heurx_model.search.rows import segments_of
 
-pytestmark = pytest.mark.usefixtures("uncompiled")
-
-
-@pytest.fixture
-def uncompiled(monkeypatch):
-    monkeypatch.setattr("heurx_model.search.scales._FEWEST", 20)
-    monkeypatch.setattr("heurx_model.search.scales._SAMPLES_PER_CELL", 0)
-    with heurx.interpreted():
-        yield
+pytestmark = pytest.mark.usefixtures("quick_and_uncompiled")
 
 
 def walk(model, steps, judge=None):

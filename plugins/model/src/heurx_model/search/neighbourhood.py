@@ -46,11 +46,12 @@ class Derived(GeneralOnly):
         tune=(1.001, 1.2),
         log=True,
     )
+    least_penalty: float = option(0.1, "The lowest weight, over the one that it starts at.", above=0, maximum=1, tune=(0.001, 1), log=True)
 
     def build(self, scene: Scene) -> Neighbourhood:
         engine, solution = scene.instance.engine, scene.solution
         solution.audited = scene.run.checks.always
-        weights = weights_for(scene, self.penalty_rise, self.penalty_fall)
+        weights = weights_for(scene, self.penalty_rise, self.penalty_fall, self.least_penalty)
         count, edits = len(engine.operators), Edits(solution, engine.operators, engine.places)
         shares = np.arange(1, count + 1) / count
         # A review adds up every element, which must stay a small part of the work.

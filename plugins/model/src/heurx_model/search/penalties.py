@@ -6,13 +6,13 @@ from .solution import Priced
 
 HEAVY = 100.0
 """Fixed weights are this many times the balanced ones."""
-_LOWEST, _HIGHEST = 0.1, 1e6
+_HIGHEST = 1e6
 _RELAXING = 1.002
 # Other searches compare costs from long ago, or descend until nothing improves; both need fixed weights.
 _SINGLE_WALKS = ("sa", "tabu", "hill-climbing")
 
 
-def weights_for(scene: Scene, rise: float, fall: float) -> "Weights":
+def weights_for(scene: Scene, rise: float, fall: float, lowest: float) -> "Weights":
     solution, balanced = scene.solution, scene.instance.engine.scales.weights
     adaptive = getattr(scene.stage.roles["search"][0].component, "kind", None) in _SINGLE_WALKS
 
@@ -21,7 +21,7 @@ def weights_for(scene: Scene, rise: float, fall: float) -> "Weights":
         solution.stale, solution.bound = True, float("inf")
 
     scene.on_begin(begin)
-    return Weights(solution, balanced, rise, fall, adaptive)
+    return Weights(solution, balanced, rise, fall, lowest, adaptive)
 
 
 @compiled(unchecked=True)
@@ -35,6 +35,7 @@ class Weights:
     balanced: Array
     rise: float
     fall: float
+    lowest: float
     adaptive: bool
 
     def review(self) -> None:
@@ -45,7 +46,7 @@ class Weights:
             if real[address] > 0:
                 weight = min(weight * self.rise, _HIGHEST * balanced)
             elif solution.was_feasible:
-                weight = max(weight / self.fall, _LOWEST * balanced)
+                weight = max(weight / self.fall, self.lowest * balanced)
             elif weight > balanced:
                 weight /= _RELAXING
             real[address + 1] = weight
