@@ -21,7 +21,9 @@ def assignment(cost=COST, weight=WEIGHT, objective_scale=1, rule_scale=1):
     m, job = Model(), np.arange(cost.shape[1])
     x = m.integers("agent", len(job), len(cost))
     m.minimize("cost", objective_scale * m.table(cost)[x, job].sum())
-    m.require("capacity", rule_scale * x.bincount(len(cost), weights=m.table(weight)[x, job]) <= rule_scale * 36)
+    m.require(
+        "capacity", rule_scale * x.bincount(len(cost), weights=m.table(weight)[x, job]) <= rule_scale * 36
+    )
     return m, x
 
 
@@ -50,13 +52,19 @@ def test_every_search_improves_a_model_and_keeps_its_pins(search):
 
 @pytest.mark.parametrize(
     "choices",
-    [{}, {"check": True}, {"cooling": "linear"}, {"acceptance": "late-acceptance"}, {"neighbourhood": "change"}, {"workers": 2}],
+    [{}, {"check": True}, {"cooling": "linear"}, {"acceptance": "late-acceptance"}, {"workers": 2}],
     ids=str,
 )
 def test_annealing_finds_the_optimum_or_nearly(choices):
     result = assignment()[0].solve("sa", max_evaluations=800, seed=1, **choices)
     assert result.feasible
     assert optimum() <= result.objective <= optimum() * (1.5 if choices else 1)
+
+
+def test_the_moves_of_the_encoding_work_too():
+    result = assignment()[0].solve("ils", neighbourhood="change", max_evaluations=800, seed=1)
+    assert result.feasible
+    assert result.objective <= 1.5 * optimum()
 
 
 def test_a_given_temperature_is_used():
@@ -67,7 +75,9 @@ def test_a_given_temperature_is_used():
 
 @pytest.mark.parametrize("scales", [(1024, 1), (1, 1024), (1 / 1024, 1024)])
 def test_units_do_not_change_the_walk(scales):
-    plain, scaled = (assignment(COST, WEIGHT, *each)[0].solve(max_evaluations=400, seed=2) for each in ((1, 1), scales))
+    plain, scaled = (
+        assignment(COST, WEIGHT, *each)[0].solve(max_evaluations=400, seed=2) for each in ((1, 1), scales)
+    )
     assert np.array(scaled.trace["current"]) / scales[0] == pytest.approx(plain.trace["current"])
 
 
@@ -105,7 +115,11 @@ def test_fixed_sums_are_met_and_maximised():
     amount = m.integers("amount", 5, 10)
     m.require("budget", amount.sum() == 20)
     m.maximize("value", (np.sqrt(amount) * [1, 1, 2, 2, 3]).sum())
-    best = max(np.sqrt([a, b, c, d, 20 - a - b - c - d]) @ [1, 1, 2, 2, 3] for a, b, c, d in np.ndindex(4, 4, 8, 8) if 11 <= a + b + c + d <= 20)
+    best = max(
+        np.sqrt([a, b, c, d, 20 - a - b - c - d]) @ [1, 1, 2, 2, 3]
+        for a, b, c, d in np.ndindex(4, 4, 8, 8)
+        if 11 <= a + b + c + d <= 20
+    )
     result = m.solve(max_evaluations=2000, seed=1)
     assert (result.sense, result.objective) == ("maximize", pytest.approx(best))
 
@@ -141,9 +155,17 @@ def test_check_notices_a_wrong_delta():
 
 def test_a_model_in_a_file_runs_and_replays(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    lines = "from heurx_model import Model", "m = Model()", "x = m.bits('x', 6)", "m.maximize('ones', x.sum())"
+    lines = (
+        "from heurx_model import Model",
+        "m = Model()",
+        "x = m.bits('x', 6)",
+        "m.maximize('ones', x.sum())",
+    )
     (tmp_path / "ones.py").write_text("\n".join([*lines, "m.require('apart', ~(x[1:] & x[:-1]))"]))
-    for line in ("compose --problem ones.py:m --max-evaluations 300 --seed 1 --output run.json", "replay run.json --problem ones.py:m"):
+    for line in (
+        "compose --problem ones.py:m --max-evaluations 300 --seed 1 --output run.json",
+        "replay run.json --problem ones.py:m",
+    ):
         done = CliRunner().invoke(command, line.split(), catch_exceptions=False)
         assert done.exit_code == 0, done.output
     assert heurx.Result.load("run.json").objective == 3

@@ -9,8 +9,8 @@ from ..generation import indented
 from .records import Records
 from .storage import Buffer
 
-PRICE_WORDS = 3
-"""A priced element keeps its value, its weight, and the number of its group."""
+PRICE_WORDS = 4
+"""A priced element keeps its value, its weight, its group, and how often it has lately been mended."""
 
 
 @attrs.define(eq=False)

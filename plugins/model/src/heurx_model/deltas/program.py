@@ -1,7 +1,7 @@
 """A model's incremental evaluation, laid out once: its arrays, its stages and its generated code."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,10 @@ from ..graph.expression import Expression
 from ..graph.node import MOST_ELEMENTS
 from ..terms import Term, not_finite
 from . import kernels
+from .gains import adjacency
 from .kernels import PRICE_WORDS, Kernel
 from .lowering import Lowering
-from .pairs import pairing
+from .pairs import Pairing, pairing
 from .sharing import Piece, values_at
 from .stages import Stages
 from .storage import Buffer, Storage
@@ -46,7 +47,8 @@ class Program:
         self.groups, self.offset = [Group("", 0.0)], 0.0
         self.paired: set[str] = set()
         self._prices: list[list[Array]] = [[np.arange(0)], [np.arange(0)]]
-        self._pairs: list[tuple[Array, Array, Array]] = [(np.arange(0),) * 3]
+        self._pairs: list[list[tuple[Array, ...]]] = [[(np.arange(0),) * 3] for _ in range(2)]
+        self._paired_values: list[tuple[Array, ...]] = []
         for term in objectives:
             storage.place = term.place
             for piece in self._lowering.sharing.pieces(term.expression):
@@ -63,8 +65,14 @@ class Program:
         self.initial = np.zeros(storage.state_size + 1, np.int64)
         for addresses, values in storage.initial:
             self.initial[addresses] = values
-        self._lay_out_pairs(np.repeat(list(counts.values()), [leaf.size for leaf in counts]))
-        del self._storage, self._lowering, self._pairs, self._prices
+        for first, second, own in self._paired_values:
+            self.initial.view(np.float64)[own] = self.initial[first] == self.initial[second]
+        values = np.repeat(list(counts.values()), [leaf.size for leaf in counts])
+        self.cost_pairs, self.rule_pairs = (
+            adjacency(first, second, own, values)
+            for first, second, own in (map(np.concatenate, zip(*pairs, strict=True)) for pairs in self._pairs)
+        )
+        del self._paired_values, self._storage, self._lowering, self._pairs, self._prices
 
     def _conditions(self, violation: Expression) -> list[Piece]:
         """Conditions joined by `&` may have different units, so each gets its own weights."""
@@ -88,9 +96,7 @@ class Program:
 
     def _add(self, term: Term, piece: Piece, group: int) -> None:
         if paired := pairing(piece, self._lowering.sharing, self._may_pair, group > 0):
-            self._storage.count(len(paired.first))
-            self._pairs.append((paired.first, paired.second, self._priced(paired.coefficients, group)))
-            self.offset += paired.offset
+            self._add_pairs(paired, group)
             self.paired.add(term.name)
         for rest in paired.rest if paired else [piece]:
             records = self._lowering.records(len(rest.at))
@@ -107,14 +113,12 @@ class Program:
         self._prices[group > 0].append(own)
         return own
 
-    def _lay_out_pairs(self, counts: Any) -> None:
-        """Each cell gets a list of its pairs, and if it has any, a row of the table of gains."""
-        first, second, own = map(np.concatenate, zip(*self._pairs, strict=True))
-        self.initial.view(np.float64)[own] = self.initial[first] == self.initial[second]
-        apart = first != second
-        cells, others = np.append(first[apart], second[apart]), np.append(second[apart], first[apart])
-        degrees, order = np.bincount(cells, minlength=self.cells), np.argsort(cells, kind="stable")
-        self.pair_starts = np.append(0, np.cumsum(degrees)).astype(np.uint32)
-        self.gain_rows = np.append(0, np.cumsum(counts * (degrees > 0))).astype(np.uint32)
-        columns = others, self.gain_rows[others], np.tile(own[apart], 2)
-        self.pair_others, self.pair_rows, self.pair_prices = (c[order].astype(np.uint32) for c in columns)
+    def _add_pairs(self, paired: Pairing, group: int) -> None:
+        """A pair of the objective needs only its weight kept. That of a cell with itself never changes."""
+        self._storage.count(len(paired.first))
+        own, apart = self._priced(paired.coefficients, group), paired.first != paired.second
+        self._pairs[group > 0].append((paired.first[apart], paired.second[apart], own[apart]))
+        self._paired_values.append((paired.first, paired.second, own))
+        if not group:
+            self._prices[0][-1] = own[~apart]
+        self.offset += paired.offset

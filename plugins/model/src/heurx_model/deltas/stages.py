@@ -28,6 +28,7 @@ class Stages:
         self.forms = sorted({kernel.form for kernel in kernels})
         stages, stage_of = _in_order([kernel for kernel in kernels if len(kernel.records)])
         self.table = np.zeros((len(stages), len(STAGE_COLUMNS)), np.int64)
+        self.is_separable = all(k.level == 1 and len(k.reads) <= 1 and k.group == 0 for k in kernels)
         self.of_group = np.full(groups, len(stages))
         records, starts, readers = [*positions], [np.zeros(1, np.uint32)], [np.zeros(0, np.uint32)]
         size, indexed, listed = sum(map(len, positions)), 1, 0

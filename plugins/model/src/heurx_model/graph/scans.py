@@ -162,7 +162,6 @@ def _refuse_outsiders(step: Step) -> None:
             raise ModelError(
                 "a step can use only its own arguments, single numbers and tables",
                 "pass arrays and other expressions to scan as inputs",
-                node.place,
             )
 
 

@@ -12,6 +12,7 @@ from .refusal import GeneralOnly
 from .solution import Priced
 
 _BINS, _BINS_PER_DOUBLING, _TOP_BIN = 160, 3, 140
+_QUANTILES = 1024
 _LEVELS = 1000.0
 _QUENCH = 0.98
 _MOST_ACCEPTED = 0.15
@@ -35,7 +36,9 @@ class EarlyMetropolis(GeneralOnly):
     method: ClassVar[str] = "the Metropolis threshold drawn before each move"
 
     def build(self, scene: Scene) -> "_Threshold":
-        return _Threshold(scene.solution, _uphill(scene))
+        return _Threshold(
+            scene.solution, _uphill(scene), -np.log(1 - (np.arange(_QUANTILES) + 0.5) / _QUANTILES)
+        )
 
 
 @component
@@ -109,19 +112,26 @@ class _Uphill:
         return self.scale * 2.0 ** ((place - _TOP_BIN) / _BINS_PER_DOUBLING)
 
 
-@compiled
+@compiled(unchecked=True)
 class _Threshold:
+    """`quantiles` of the exponential distribution spare all but the rarest draws a logarithm."""
+
     solution: Priced
     uphill: _Uphill
+    quantiles: Array
     threshold: float = state(0.0)
 
     def accept(self, cost: float, delta: float, temperature: float, rng: Rng) -> bool:
         accepted = delta <= self.threshold
         if accepted and delta > self.solution.tolerance():
             self.uphill.count(delta)
-        self.threshold = self.solution.bound = self.solution.tolerance() - temperature * math.log(
-            1.0 - rng.unit()
+        quantile = rng.below(_QUANTILES)
+        draw = (
+            self.quantiles[quantile]
+            if quantile < _QUANTILES - 1
+            else -math.log((1 - rng.unit()) / _QUANTILES)
         )
+        self.threshold = self.solution.bound = self.solution.tolerance() + temperature * draw
         return accepted
 
 

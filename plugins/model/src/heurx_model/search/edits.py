@@ -6,6 +6,7 @@ from heurx import Array, Rng, compiled, helper, state
 
 from .shapes import (
     ACTION,
+    BASIC,
     BLOCK,
     BLOCK_LENGTH,
     BLOCK_STRIDE,
@@ -42,9 +43,20 @@ class Edits:
     operators: Array
     places: Array
     tries: int = state(0)
+    cursor: int = state(0)
 
     def draw(self, operator: int, rng: Rng) -> Edit:
         """A move that changes something, if a few tries find one; otherwise its place is -1."""
+        own = self.operators[operator]
+        if own[BASIC] and own[ACTION] == CHANGE and own[SIZE] == len(self.places):
+            # Sweeping the cells in turn mixes faster than drawing them.
+            self.cursor = here = self.cursor + 1 if self.cursor + 1 < own[SIZE] else 0
+            if self._is_free(here):
+                return operator, here, self._another(here, own[COUNT], rng), 1
+        return self._drawn(operator, rng)
+
+    @helper(unchecked=True, inline=False)
+    def _drawn(self, operator: int, rng: Rng) -> Edit:
         own = self.operators[operator]
         for _ in range(_MOST_TRIES if own[SIZE] else 0):
             self.tries += 1
@@ -66,7 +78,6 @@ class Edits:
         elif here >= 0:
             self._write_compound(operator, here, there, amount)
 
-    @helper(unchecked=True, inline=False)
     def _completed(self, operator: int, here: int, rng: Rng) -> tuple[int, int]:
         """The rest of a move; the first number is negative if the draw has failed."""
         own = self.operators[operator]

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import attrs
 import numpy as np
 
-from heurx import Array, Budget, ContractError
+from heurx import Array, Budget, ContractError, linked
 
 from ..decisions import ArrayDecision, Decision, Integers
-from ..deltas.gains import Gains
+from ..deltas.gains import new_gains
 from ..deltas.program import Program
 from ..deltas.propagation import Propagation
 from ..deltas.state import new_state
@@ -45,6 +45,9 @@ class GeneralEngine:
         objectives, rules = terms[: len(model.objectives)], terms[len(model.objectives) :]
         self.program = Program(self._decisions, objectives, rules)
         self.operators, self.places = shapes.operators(self._decisions, [rule.expression for rule in rules])
+        if len(self.program.cost_pairs.others) and not rules and self._is_separable():
+            # A single change is priced at once, and nothing stands in its way: larger moves only cost time.
+            self.operators = self.operators[self.operators[:, shapes.BASIC] > 0]
         self.most_values = max(each.count for each in self._decisions)
         sizes = np.array([len(each.free) for each in self._decisions])
         moves = [each.count - 1 if isinstance(each, Integers) else len(each.free) for each in self._decisions]
@@ -88,16 +91,22 @@ class GeneralEngine:
     def pricing(self) -> Mapping[str, str]:
         return pricing([*self._model.objectives, *self._model.rules], self.program.paired)
 
+    def _is_separable(self) -> bool:
+        """Whether, pairs aside, the objective is a sum of functions of single labels."""
+        labels = all(isinstance(each, Integers) for each in self._decisions)
+        return labels and self.program.stages.is_separable
+
     def _solution(self, scale: float) -> Priced:
         program, stages, state = self.program, self.program.stages, new_state(self.program)
         penalties, ends = np.zeros(len(stages.table) + 1), np.zeros(len(stages.table) + 2, np.int64)
         generated = part_class(stages.source(), "Generated", Propagation=Propagation)
-        pairs = program.pair_starts, program.pair_others, program.pair_rows, program.pair_prices
+        propagation = generated(state, stages.table, stages.starts, stages.readers, penalties, ends)
         return Priced(
             values=self._model.encoding.row().astype(np.int32),
             state=state,
-            propagation=generated(state, stages.table, stages.starts, stages.readers, penalties, ends),
-            gains=Gains(state, np.zeros(program.gain_rows[-1]), program.gain_rows, *pairs),
+            propagate=linked(propagation.propagate, float, float, bool),
+            cost_gains=new_gains(state, program.cost_pairs),
+            rule_gains=new_gains(state, program.rule_pairs),
             cells=self._cells,
             costs=program.costs,
             rules=program.rules,

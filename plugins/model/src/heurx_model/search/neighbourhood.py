@@ -12,9 +12,9 @@ from .penalties import Weights, weights_for
 from .refusal import GeneralOnly
 from .solution import Priced
 
-_BURST = 16
+_BURST = 32
 _REVIEWS = 2000
-_LEAST_BETWEEN_REVIEWS = 8
+_LEAST_BETWEEN_REVIEWS = 4
 _FORGETTING = 0.97
 _EVEN_SHARE = 0.15
 _WORK_OF_A_DRAW = 6
@@ -46,7 +46,14 @@ class Derived(GeneralOnly):
         tune=(1.001, 1.2),
         log=True,
     )
-    least_penalty: float = option(0.1, "The lowest weight, over the one that it starts at.", above=0, maximum=1, tune=(0.001, 1), log=True)
+    least_penalty: float = option(
+        0.02,
+        "The lowest weight, over the one that it starts at.",
+        above=0,
+        maximum=1,
+        tune=(0.001, 1),
+        log=True,
+    )
 
     def build(self, scene: Scene) -> Neighbourhood:
         engine, solution = scene.instance.engine, scene.solution
@@ -55,7 +62,9 @@ class Derived(GeneralOnly):
         count, edits = len(engine.operators), Edits(solution, engine.operators, engine.places)
         shares = np.arange(1, count + 1) / count
         # A review adds up every element, which must stay a small part of the work.
-        least = _LEAST_BETWEEN_REVIEWS + (len(solution.costs) + len(solution.rules)) // (4 * _BURST)
+        least = _LEAST_BETWEEN_REVIEWS + (
+            len(solution.costs) + 2 * len(solution.rules) + len(solution.cost_gains.others)
+        ) // (2 * _BURST)
         return _Moves(
             scene.run,
             solution,
@@ -107,7 +116,7 @@ class _Moves(Neighbourhood):
         solution.state.undo()
         self.edits.write(move)
         delta = solution.price(bound) if solution.state.changed else math.inf
-        self.edits.tries += _WORK_OF_A_DRAW + solution.state.changed + solution.state.priced
+        self.edits.tries += solution.state.changed + solution.state.priced
         self.tried_operator, self.tried_here, self.tried_there, self.tried_amount = move
         self.tried_stamp, self.tried_delta = solution.state.stamp, delta
         return delta
@@ -150,7 +159,11 @@ class _Moves(Neighbourhood):
 
     @helper(inline=False)
     def _next_burst(self, rng: Rng) -> None:
-        self.worked[self.operator] += self.edits.tries
+        solution = self.solution
+        pairs = solution.cost_gains.work(solution.trial_cells) + solution.rule_gains.work(
+            solution.trial_cells
+        )
+        self.worked[self.operator] += self.edits.tries + _BURST * (_WORK_OF_A_DRAW + pairs / 4)
         self.edits.tries, self.draws_left = 0, _BURST - 1
         self.bursts += 1
         if self.bursts >= self.least_bursts and abs(self.run.progress() - self.reviewed) * _REVIEWS >= 1:
@@ -162,7 +175,7 @@ class _Moves(Neighbourhood):
     @helper(inline=False)
     def _review(self) -> None:
         self.bursts, self.reviewed = 0, self.run.progress()
-        self.weights.review()
+        self.weights.review(self.reviewed)
         self.solution.renew()
         total, count = 0.0, len(self.shares)
         for operator in range(count):

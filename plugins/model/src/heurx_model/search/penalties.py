@@ -7,7 +7,8 @@ from .solution import Priced
 HEAVY = 100.0
 """Fixed weights are this many times the balanced ones."""
 _HIGHEST = 1e6
-_RELAXING = 1.002
+_RELAXING = 1.003
+_OFTEN_MENDED, _LATENESS = 2, 6
 # Other searches compare costs from long ago, or descend until nothing improves; both need fixed weights.
 _SINGLE_WALKS = ("sa", "tabu", "hill-climbing")
 
@@ -28,7 +29,9 @@ def weights_for(scene: Scene, rise: float, fall: float, lowest: float) -> "Weigh
 class Weights:
     """At its `balanced` weight, a typical violation costs as much as a typical move changes the objective.
 
-    The walk is to keep crossing the boundary where optima lie (strategic oscillation; Glover 1977).
+    The walk is to keep crossing the boundary where optima lie (strategic oscillation; Glover 1977). Weights
+    fall ever more slowly, so that it ends on the feasible side. An element that keeps being mended is no
+    obstacle, so its weight rises only near the end.
     """
 
     solution: Priced
@@ -38,16 +41,18 @@ class Weights:
     lowest: float
     adaptive: bool
 
-    def review(self) -> None:
-        solution, real = self.solution, self.solution.state.real
+    def review(self, progress: float) -> None:
+        solution, real, whole = self.solution, self.solution.state.real, self.solution.state.whole
+        fall, relaxing = self.fall ** (1.0 - progress), _RELAXING ** (1.0 - progress)
+        gentle_rise = self.rise ** (progress**_LATENESS)
         for element in range(len(solution.rules) if self.adaptive else 0):
             address, balanced = solution.rules[element], self.balanced[element]
             weight = real[address + 1]
-            if real[address] > 0:
-                weight = min(weight * self.rise, _HIGHEST * balanced)
-            elif solution.was_feasible:
-                weight = max(weight / self.fall, self.lowest * balanced)
+            if solution.was_feasible:
+                weight = max(weight / fall, self.lowest * balanced)
+            elif real[address] > 0:
+                weight *= gentle_rise if whole[address + 3] >= _OFTEN_MENDED else self.rise
             elif weight > balanced:
-                weight /= _RELAXING
-            real[address + 1] = weight
+                weight /= relaxing
+            real[address + 1], whole[address + 3] = min(weight, _HIGHEST * balanced), 0
         solution.was_feasible = False

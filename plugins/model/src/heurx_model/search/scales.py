@@ -73,7 +73,7 @@ class _Walk:
                 if phase == 0:
                     self.changes[sample] = abs(delta)
                 if phase == 0 or delta <= 0:
-                    solution.gains.update(solution.trial_cells)
+                    solution.rule_gains.list_changes(solution.trial_cells)
                     work += state.changed + state.priced
                     self._observe()
                     solution.settle()
@@ -85,4 +85,4 @@ class _Walk:
         for change in range(state.priced):
             address = state.priced_at[change]
             self.totals[state.whole[address + 2]] += abs(state.priced_values[change] - state.real[address])
-            self.counts[state.whole[address + 2]] += 1
+            self.counts[state.whole[address + 2]] += state.priced_values[change] != state.real[address]

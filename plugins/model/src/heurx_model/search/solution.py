@@ -6,7 +6,6 @@ from collections.abc import Callable
 from heurx import Array, Snapshot, Solution, compiled, copy_into, helper, in_python, state
 
 from ..deltas.gains import Gains
-from ..deltas.propagation import Propagation
 from ..deltas.state import State
 
 JOURNAL = 4096
@@ -42,8 +41,9 @@ class Priced(Solution):
     """
 
     state: State
-    propagation: Propagation
-    gains: Gains
+    propagate: Callable[[float, float, bool], float]
+    cost_gains: Gains
+    rule_gains: Gains
     cells: Cells
     costs: Array
     rules: Array
@@ -69,29 +69,30 @@ class Priced(Solution):
 
     def price(self, bound: float) -> float:
         self.trial_cells = self.state.changed
-        delta = self.gains.delta(self.trial_cells)
+        delta = self.cost_gains.delta(self.trial_cells) + self.rule_gains.delta(self.trial_cells)
         if not len(self.penalties) > 1:
             return delta
         slack = self.penalty - self.penalties[len(self.penalties) - 1]
-        delta += self.propagation.propagate(bound - delta, slack, False)
+        delta += self.propagate(bound - delta, slack, False)
         if self.state.faulty:
             self._explain_fault()
         return delta
 
     def commit(self) -> None:
-        self.gains.update(self.trial_cells)
+        self.rule_gains.list_changes(self.trial_cells)
         self.settle()
 
     @helper(unchecked=True, inline=False)
     def settle(self) -> None:
-        """The rest of `commit`, once the gains are up to date."""
+        """The rest of `commit`, once all priced elements are listed."""
         state, cells = self.state, self.cells
         for change in range(self.trial_cells):
             slot = cells.slot_of[state.changed_at[change]]
             self.values[slot] = cells.in_row(slot, state.whole[state.changed_at[change]])
             self.journal[self.entries % JOURNAL] = slot
             self.entries += 1
-        own_change = 0.0
+        own_change = self.cost_gains.update(self.trial_cells)
+        self.rule_gains.update(self.trial_cells)
         for change in range(state.priced):
             address, new = state.priced_at[change], state.priced_values[change]
             old, group = state.real[address], state.whole[address + 2]
@@ -102,6 +103,7 @@ class Priced(Solution):
                 self.penalty += amount
                 self.violation += new - old
                 self.broken += int(new > 0) - int(old > 0)
+                state.whole[address + 3] += int(new < old and new == 0)
             else:
                 own_change += amount
         self.own_cost += own_change
@@ -119,12 +121,11 @@ class Priced(Solution):
     @helper(inline=False)
     def adopt_trial(self) -> None:
         self.trial_cells = self.state.changed
-        self.propagation.propagate(math.inf, 0.0, self.stale)
+        self.propagate(math.inf, 0.0, self.stale)
         if self.state.faulty:
             self._explain_fault()
         self.commit()
         if self.stale:
-            self.gains.rebuild()
             self.add_up()
         self.stale = False
 
@@ -135,7 +136,6 @@ class Priced(Solution):
             self.stale = True
             self.adopt_trial()
         elif len(self.rules):
-            self.gains.rebuild()
             self.add_up()
 
     def refresh(self) -> None:
@@ -154,7 +154,8 @@ class Priced(Solution):
     def add_up(self) -> None:
         """Total the elements afresh, as weights may have changed and running sums drift."""
         real, whole = self.state.real, self.state.whole
-        own_cost, penalty, violation, broken = self.offset, 0.0, 0.0, 0
+        own_cost, penalty, violation, broken = self.offset + self.cost_gains.rebuild(), 0.0, 0.0, 0
+        self.rule_gains.rebuild()
         for address in self.costs:
             own_cost += real[address + 1] * real[address]
         for stage in range(len(self.penalties)):
