@@ -8,7 +8,6 @@ import pytest
 import heurx
 from array_models import STEPS, random_model
 from heurx_model import Model
-from heurx_model.search.edits import Edits
 from heurx_model.search.rows import segments_of
 
 pytestmark = pytest.mark.usefixtures("quick_and_uncompiled")
@@ -21,7 +20,7 @@ def walk(model, steps, judge=None):
     row = model.encoding.row()
     segments_of(model.joint).construct(row, rng)
     solution.load(row)
-    edits = Edits(solution, engine.operators, engine.places)
+    edits = engine.edits(solution)
     for step in range(steps):
         edits.write(edits.draw(rng.below(len(engine.operators)), rng))
         before, delta = solution.cost, solution.price(np.inf)
@@ -61,7 +60,7 @@ def test_stopping_early_refuses_only_moves_above_the_bound():
     engine, rng = model.engine, heurx.Rng(np.uint64(2))
     solution = engine.solution()
     solution.load(model.encoding.row())
-    edits, stopped = Edits(solution, engine.operators, engine.places), 0
+    edits, stopped = engine.edits(solution), 0
     for _ in range(100):
         move = edits.draw(rng.below(len(engine.operators)), rng)
         edits.write(move)

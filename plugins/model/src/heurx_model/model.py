@@ -215,7 +215,7 @@ class Model(heurx.Instance):
             raise ModelError(
                 "this is not a whole decision", "give the decision itself, and choose by `where`"
             )
-        if self.decisions.get(expression.detail.name) is not expression.detail:
+        if all(own is not expression.detail for own in self.decisions.values()):
             raise ModelError(f"{expression.detail.name!r} is a decision of another model", "use this model's")
         return self.decisions[expression.detail.name]
 

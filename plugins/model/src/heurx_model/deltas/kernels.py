@@ -20,13 +20,14 @@ class Kernel:
     form: str
     records: Array
     reads: list[tuple[Buffer, Array, Array]]
+    writes: list[Array]
     level: int
     group: int | None = None
 
 
 def kernel(records: Records, body: list[str], *outputs: Buffer) -> Kernel:
     level = 1 + max((buffer.level for buffer, _, _ in records.reads), default=0)
-    made = Kernel("\n".join(body), records.table(), records.reads, level)
+    made = Kernel("\n".join(body), records.table(), records.reads, records.writes, level)
     for output in outputs:
         output.level = max(output.level, level)
         output.writers.append(made)
@@ -40,7 +41,7 @@ def _for_each(records: Records, lines: list[str], *outputs: Buffer) -> Kernel:
 
 def price(records: Records, value: str, own: Array) -> Kernel:
     """An element of the objective or of a rule. Its new value is kept only if the move is made."""
-    address = records.address(own)
+    address = records.target(own)
     lines = [
         f"change = {value} - real[{address}]",
         f"total += real[{address} + 1] * change",
@@ -51,7 +52,7 @@ def price(records: Records, value: str, own: Array) -> Kernel:
 
 
 def store(records: Records, value: str, output: Buffer, addresses: Array) -> Kernel:
-    return _for_each(records, written(records.address(addresses), value, output), output)
+    return _for_each(records, written(records.target(addresses), value, output), output)
 
 
 def written(address: str, value: str, output: Buffer, *then: str) -> list[str]:
@@ -62,7 +63,7 @@ def written(address: str, value: str, output: Buffer, *then: str) -> list[str]:
 
 def add(records: Records, value: str, output: Buffer, targets: Array) -> Kernel:
     """An element of a sum, which remembers what it last added."""
-    own, target = records.address(records.storage.allocate(records.count)), records.address(targets)
+    own, target = records.address(records.storage.allocate(records.count)), records.target(targets)
     lines = [
         f"if whole[{own}] != {value}:",
         f"    changed = state.note(changed, {target})",
@@ -95,7 +96,7 @@ def fold(records: Records, op: str, source: Buffer, starts: Array, lengths: Arra
         f"value = {array}[{first}]",
         f"for next_one in range({first} + 1, {first} + {length}):",
         f"    value = {combined(op, 'value', f'{array}[next_one]')}",
-        *written(records.address(output.addresses), "value", output),
+        *written(records.target(output.addresses), "value", output),
     ]
     return _for_each(records, lines, output)
 
@@ -110,7 +111,7 @@ def point(records: Records, index: str, links: Buffer, source: Buffer, heads: in
     read = f"whole[np.uint64({records.number(source.addresses[0])} + {index})]"
     lines = [
         f"changed = state.relink(changed, {link}, {head} + {index})",
-        f"changed = state.write(changed, {records.address(output.addresses)}, {read})",
+        f"changed = state.write(changed, {records.target(output.addresses)}, {read})",
     ]
     made = _for_each(records, lines, links, output)
     # It reads the source, though it is `forward` that hears of changes to it.

@@ -72,7 +72,22 @@ class Program:
             adjacency(first, second, own, values)
             for first, second, own in (map(np.concatenate, zip(*pairs, strict=True)) for pairs in self._pairs)
         )
+        self.origins = self._origins()[self.rules]
         del self._paired_values, self._storage, self._lowering, self._pairs, self._prices
+
+    def _origins(self) -> Array:
+        """For each address, one of the cells from which its value comes; -1 if none is known."""
+        origins = np.full(len(self.initial), -1, np.int32)
+        origins[: self.cells] = np.arange(self.cells)
+        for first, second, own in self._paired_values:
+            origins[own] = np.where((first + second) % 2, first, second)
+        for kernel in self._lowering.kernels:
+            of_element = np.full(len(kernel.records), -1, np.int32)
+            for _, addresses, elements in kernel.reads:
+                of_element[elements] = np.maximum(of_element[elements], origins[addresses])
+            for addresses in kernel.writes:
+                origins[addresses] = of_element
+        return origins
 
     def _conditions(self, violation: Expression) -> list[Piece]:
         """Conditions joined by `&` may have different units, so each gets its own weights."""

@@ -37,11 +37,17 @@ class Records:
         self.loads: list[str] = []
         self.lines: list[str] = []
         self.reads: list[tuple[Buffer, Array, Array]] = []
+        self.writes: list[Array] = []
         self._names: dict[tuple[Expression, int], tuple[str, Array]] = {}
         self._nowhere = np.zeros(count, np.int64)
 
     def address(self, addresses: Any) -> str:
         return self._load(f"addresses[{self._column(addresses)}]")
+
+    def target(self, addresses: Array) -> str:
+        """An address to which the element's value goes."""
+        self.writes.append(addresses)
+        return self.address(addresses)
 
     def number(self, values: Any) -> str:
         values = np.broadcast_to(values, self.count)

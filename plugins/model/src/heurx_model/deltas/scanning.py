@@ -31,6 +31,7 @@ def plain_scan(lowering: "Lowering", node: Expression) -> list[Buffer]:
         begun = _begun(lowering, node, start, state, slots[:, 0])
         records.listen(begun, begun.addresses[: rows * bool(length)], everywhere[:: length or 1])
         histories.append(Buffer(slots[:, 1:].ravel(), state.kind == "real"))
+        records.writes.append(histories[-1].addresses)
         before = records.address(slots[:, :-1].ravel())
         records.bind(state, records.assign(f"{_array(state)}[{before}]"))
         addresses.append(f"{before} + 1")

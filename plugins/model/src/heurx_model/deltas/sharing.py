@@ -132,7 +132,7 @@ def _shared(roots: Sequence[Expression], nodes: list[Expression]) -> set[Express
         several = len(readers[node]) > 1
         if several and node.op not in ("view", "constant", "decision"):
             shared.add(node)
-        passed = readers[node] if is_inlined(node) and not several else {node}
+        passed: set[object] = readers[node] if is_inlined(node) and not several else {node}
         if node.op == "view" and (several or node.detail[0] == "windows"):
             passed = {node, None}
         for arg in node.args:

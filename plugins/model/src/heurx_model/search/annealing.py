@@ -109,7 +109,7 @@ class _Uphill:
             self.counts[min(_BINS - 1, int(place))] += 1
 
     def delta(self, place: int) -> float:
-        return self.scale * 2.0 ** ((place - _TOP_BIN) / _BINS_PER_DOUBLING)
+        return self.scale * math.pow(2.0, (place - _TOP_BIN) / _BINS_PER_DOUBLING)
 
 
 @compiled(unchecked=True)

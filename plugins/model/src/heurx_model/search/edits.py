@@ -33,15 +33,21 @@ from .solution import Priced
 
 Edit: TypeAlias = tuple[int, int, int, int]
 _MOST_TRIES = 50
+_FOCUS, _DOUBLINGS = 0.4, 6
 
 
 @compiled(unchecked=True)
 class Edits:
-    """A move is (operator, a place, another place or a value, an amount). Pinned cells are passed over."""
+    """A move is (operator, a place, another place or a value, an amount). Pinned cells are passed over.
+
+    Some begin near one of the first `suspected` of the `suspects`: places on which broken rules depend.
+    """
 
     solution: Priced
     operators: Array
     places: Array
+    suspects: Array
+    suspected: int = state(0)
     tries: int = state(0)
     cursor: int = state(0)
 
@@ -61,6 +67,10 @@ class Edits:
         for _ in range(_MOST_TRIES if own[SIZE] else 0):
             self.tries += 1
             here = own[FIRST] + rng.below(own[SIZE])
+            if self.suspected and rng.unit() < _FOCUS:
+                reach = (1 << rng.below(_DOUBLINGS)) - 1
+                near = self.suspects[rng.below(self.suspected)] + rng.below(2 * reach + 1) - reach
+                here = near if 0 <= near - own[FIRST] < own[SIZE] else here
             if not self._is_free(here):
                 continue
             if own[ACTION] == CHANGE and not own[TWIN]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from heurx import Array, Budget, ContractError, linked
 
-from ..decisions import ArrayDecision, Decision, Integers
+from ..decisions import Decision, Integers
 from ..deltas.gains import new_gains
 from ..deltas.program import Program
 from ..deltas.propagation import Propagation
@@ -35,7 +35,7 @@ _ROUNDING = 1e-9
 class GeneralEngine:
     def __init__(self, model: "Model") -> None:
         self._model = model
-        self._decisions: list[ArrayDecision] = [
+        self._decisions: list[Any] = [
             each.tokens.detail if isinstance(each, Lists) else each for each in model.decisions.values()
         ]
         self._pins = [_held(each) for each in model.decisions.values() if _has_pinned_items(each)]
@@ -48,6 +48,9 @@ class GeneralEngine:
         if len(self.program.cost_pairs.others) and not rules and self._is_separable():
             # A single change is priced at once, and nothing stands in its way: larger moves only cost time.
             self.operators = self.operators[self.operators[:, shapes.BASIC] > 0]
+        place_of = np.full(self.program.cells + 1, -1, np.int32)
+        place_of[self.places] = np.arange(len(self.places))
+        self.suspects = place_of[self.program.origins]
         self.most_values = max(each.count for each in self._decisions)
         sizes = np.array([len(each.free) for each in self._decisions])
         moves = [each.count - 1 if isinstance(each, Integers) else len(each.free) for each in self._decisions]
@@ -67,12 +70,15 @@ class GeneralEngine:
                 if labels
                 else generator.permutation(segment)
             )
-        return measure(Edits(self._solution(1.0), self.operators, self.places), row, self.program.groups)
+        return measure(self.edits(self._solution(1.0)), row, self.program.groups)
 
     def solution(self) -> Priced:
         solution = self._solution(self.scales.objective)
         solution.state.real[solution.rules + 1] = HEAVY * self.scales.weights
         return solution
+
+    def edits(self, solution: Priced) -> Edits:
+        return Edits(solution, self.operators, self.places, np.zeros(len(self.suspects), np.int32))
 
     def defaults(self, kind: str, budget: Budget) -> Mapping[str, Any]:
         size, evaluations = self._model.encoding.size, budget.evaluations()

@@ -3,20 +3,18 @@
 import math
 from typing import Any, ClassVar
 
-import numpy as np
-
 from heurx import Array, Neighbourhood, Rng, Run, Scene, compiled, component, helper, in_python, option, state
 
 from .edits import Edit, Edits
 from .penalties import Weights, weights_for
 from .refusal import GeneralOnly
+from .selection import Selection, new_selection
 from .solution import Priced
 
 _BURST = 32
 _REVIEWS = 2000
-_LEAST_BETWEEN_REVIEWS = 4
-_FORGETTING = 0.97
-_EVEN_SHARE = 0.15
+_LEAST_BETWEEN_REVIEWS = 2
+_MOST_HASTE, _URGENCY = 5.0, 4.0
 _WORK_OF_A_DRAW = 6
 _MOST_ATTRIBUTES = 10**7
 
@@ -59,36 +57,29 @@ class Derived(GeneralOnly):
         engine, solution = scene.instance.engine, scene.solution
         solution.audited = scene.run.checks.always
         weights = weights_for(scene, self.penalty_rise, self.penalty_fall, self.least_penalty)
-        count, edits = len(engine.operators), Edits(solution, engine.operators, engine.places)
-        shares = np.arange(1, count + 1) / count
         # A review adds up every element, which must stay a small part of the work.
         least = _LEAST_BETWEEN_REVIEWS + (
             len(solution.costs) + 2 * len(solution.rules) + len(solution.cost_gains.others)
         ) // (2 * _BURST)
+        edits, selection = engine.edits(solution), new_selection(len(engine.operators))
         return _Moves(
-            scene.run,
-            solution,
-            edits,
-            weights,
-            shares,
-            np.zeros(count),
-            np.zeros(count),
-            least,
-            engine.most_values,
+            scene.run, solution, edits, weights, selection, engine.suspects, least, engine.most_values
         )
 
 
 @compiled(unchecked=True)
 class _Moves(Neighbourhood):
-    """One operator serves a burst of draws, which the processor predicts better. `shares` are cumulative."""
+    """One operator serves a burst of draws, which the processor predicts better.
+
+    `origins` has, for each rule element, a place on which it depends.
+    """
 
     run: Run
     solution: Priced
     edits: Edits
     weights: Weights
-    shares: Array
-    gained: Array
-    worked: Array
+    selection: Selection
+    origins: Array
     least_bursts: int
     most_values: int
 
@@ -129,7 +120,7 @@ class _Moves(Neighbourhood):
             self.edits.write(move)
             self.solution.adopt_trial()
         else:
-            self.gained[move[0]] += max(0.0, -self.tried_delta)
+            self.selection.gained[move[0]] += max(0.0, -self.tried_delta)
             self.solution.commit()
 
     def added(self, move: Edit, out: Array) -> int:
@@ -163,30 +154,29 @@ class _Moves(Neighbourhood):
         pairs = solution.cost_gains.work(solution.trial_cells) + solution.rule_gains.work(
             solution.trial_cells
         )
-        self.worked[self.operator] += self.edits.tries + _BURST * (_WORK_OF_A_DRAW + pairs / 4)
+        self.selection.charge(self.operator, self.edits.tries + _BURST * (_WORK_OF_A_DRAW + pairs / 4))
         self.edits.tries, self.draws_left = 0, _BURST - 1
         self.bursts += 1
         if self.bursts >= self.least_bursts and abs(self.run.progress() - self.reviewed) * _REVIEWS >= 1:
             self._review()
-        draw, self.operator = rng.unit(), 0
-        while self.operator < len(self.shares) - 1 and draw >= self.shares[self.operator]:
-            self.operator += 1
+        self.operator = self.selection.choose(rng)
 
     @helper(inline=False)
     def _review(self) -> None:
-        self.bursts, self.reviewed = 0, self.run.progress()
-        self.weights.review(self.reviewed)
+        before, self.bursts, self.reviewed = self.reviewed, 0, self.run.progress()
+        # Where reviews are few, or time is running out with nothing feasible, each must do more.
+        haste = min(_MOST_HASTE, math.sqrt(abs(self.reviewed - before) * _REVIEWS))
+        self._find_suspects()
+        self.weights.review(
+            self.reviewed, haste * (1 + _URGENCY * self.reviewed**2 * (self.run.best_violation > 0))
+        )
         self.solution.renew()
-        total, count = 0.0, len(self.shares)
-        for operator in range(count):
-            total += self._merit(operator)
-        reached = 0.0
-        for operator in range(count):
-            earned = self._merit(operator) / total if total else 1 / count
-            reached += _EVEN_SHARE / count + (1 - _EVEN_SHARE) * earned
-            self.shares[operator] = reached
-            self.gained[operator] *= _FORGETTING
-            self.worked[operator] *= _FORGETTING
+        self.selection.review()
 
-    def _merit(self, operator: int) -> float:
-        return math.sqrt(self.gained[operator] / (1 + self.worked[operator]))
+    def _find_suspects(self) -> None:
+        solution, edits = self.solution, self.edits
+        edits.suspected = 0
+        for element in range(0 if solution.was_feasible else len(solution.rules)):
+            if solution.state.real[solution.rules[element]] > 0 and self.origins[element] >= 0:
+                edits.suspects[edits.suspected] = self.origins[element]
+                edits.suspected += 1

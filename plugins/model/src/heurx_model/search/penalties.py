@@ -41,17 +41,17 @@ class Weights:
     lowest: float
     adaptive: bool
 
-    def review(self, progress: float) -> None:
+    def review(self, progress: float, haste: float) -> None:
         solution, real, whole = self.solution, self.solution.state.real, self.solution.state.whole
         fall, relaxing = self.fall ** (1.0 - progress), _RELAXING ** (1.0 - progress)
-        gentle_rise = self.rise ** (progress**_LATENESS)
+        rise, gentle_rise = self.rise**haste, self.rise ** (haste * progress**_LATENESS)
         for element in range(len(solution.rules) if self.adaptive else 0):
             address, balanced = solution.rules[element], self.balanced[element]
             weight = real[address + 1]
             if solution.was_feasible:
                 weight = max(weight / fall, self.lowest * balanced)
             elif real[address] > 0:
-                weight *= gentle_rise if whole[address + 3] >= _OFTEN_MENDED else self.rise
+                weight *= gentle_rise if whole[address + 3] >= _OFTEN_MENDED else rise
             elif weight > balanced:
                 weight /= relaxing
             real[address + 1], whole[address + 3] = min(weight, _HIGHEST * balanced), 0

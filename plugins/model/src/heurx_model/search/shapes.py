@@ -18,7 +18,7 @@ _FEW_VALUES = 6
 
 
 class Operator(NamedTuple):
-    """One kind of move, on the `size` places from `first` on, whose cells take `count` values.
+    """One kind of move, on the `size` places from `first` on, whose cells take so many `values`.
 
     The second place lies at most `reach` from the first, along an axis of this `stride` and `length`. A
     block of at most `block` places runs along another, or the same. `twin` is how far on the same element of
@@ -28,7 +28,7 @@ class Operator(NamedTuple):
     action: int
     first: int
     size: int
-    count: int
+    values: int
     stride: int = 1
     length: int = 1
     reach: int = 1
@@ -47,7 +47,8 @@ BLOCK, BLOCK_STRIDE, BLOCK_LENGTH, TWIN, TWIN_COUNT, BASIC = range(7, 13)
 def operators(decisions: Sequence[ArrayDecision], rules: Sequence[Expression]) -> tuple[Array, Array]:
     """A table of operators, and the cell at each place. An order's places leave out its pinned cells."""
     found: list[Operator] = []
-    places, cell, summed = [], 0, _summed(rules)
+    places: list[Array] = []
+    cell, summed = 0, _summed(rules)
     alike: dict[tuple[int, ...], list[Operator]] = {}
     for decision in decisions:
         first, labels = sum(map(len, places)), isinstance(decision, Integers)
@@ -77,14 +78,14 @@ def _on_an_order(plain: Operator) -> Iterator[Operator]:
 def _on_labels(plain: Operator, shape: tuple[int, ...], summed: bool) -> Iterator[Operator]:
     axes = [(math.prod(shape[axis + 1 :]), length) for axis, length in enumerate(shape) if length > 1]
     yield plain._replace(basic=1)
-    if plain.count > _FEW_VALUES:
+    if plain.values > _FEW_VALUES:
         yield plain._replace(action=STEP)
         yield from _along(plain._replace(action=COPY), 1, plain.size, near=False)
     for stride, length in [*axes, *[(1, plain.size)] * (len(axes) > 1)]:
         yield from _along(plain._replace(action=SWAP), stride, length, near=length < plain.size)
-        if summed and plain.count > 2:
+        if summed and plain.values > 2:
             yield from _along(plain._replace(action=TRANSFER), stride, length, near=False)
-    if len(axes) == 1 and plain.count > 2:
+    if len(axes) == 1 and plain.values > 2:
         yield from _along(plain._replace(action=CHAIN), *axes[0], near=False)
     for stride, length in axes:
         blocks = plain._replace(block=min(_LONGEST_BLOCK, length), block_stride=stride, block_length=length)

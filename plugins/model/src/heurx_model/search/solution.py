@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable
 
-from heurx import Array, Snapshot, Solution, compiled, copy_into, helper, in_python, state
+import heurx
+from heurx import Array, Snapshot, Solution, compiled, copy_into, helper, in_python
 
 from ..deltas.gains import Gains
 from ..deltas.state import State
@@ -54,15 +55,15 @@ class Priced(Solution):
     scale: float
     judge: Callable[["Priced", bool], None]
 
-    own_cost: float = state(0.0)
-    penalty: float = state(0.0)
-    broken: int = state(0)
-    was_feasible: bool = state(False)
-    bound: float = state(math.inf)
-    trial_cells: int = state(0)
-    entries: int = state(0)
-    stale: bool = state(True)
-    audited: bool = state(False)
+    own_cost: float = heurx.state(0.0)
+    penalty: float = heurx.state(0.0)
+    broken: int = heurx.state(0)
+    was_feasible: bool = heurx.state(False)
+    bound: float = heurx.state(math.inf)
+    trial_cells: int = heurx.state(0)
+    entries: int = heurx.state(0)
+    stale: bool = heurx.state(True)
+    audited: bool = heurx.state(False)
 
     def set(self, cell: int, value: int) -> None:
         self.state.changed = self.state.write(self.state.changed, cell, value)
@@ -204,7 +205,7 @@ class _Journalled(Snapshot):
     """Copies only the slots that have changed since it was last the same as the solution."""
 
     source: Priced
-    entries: int = state(-2 * JOURNAL)
+    entries: int = heurx.state(-2 * JOURNAL)
 
     def keep(self) -> None:
         solution = self.source
