@@ -44,6 +44,7 @@ FORMS = {
     "separator hint": f"sep=;\n{PORTUGUESE}".encode(),
     "typographic minus": CLEAN.replace("-", "\u2212").encode(),
     "row of totals": f"{PORTUGUESE}Total;;1237\n".encode(),
+    "code fence": f"```csv\n{CLEAN}```\n".encode(),
     "gzip": gzip.compress(CLEAN.encode()),
 }
 

@@ -173,6 +173,7 @@ def test_the_option_that_is_named_decides(load, text, readings):
         ("5\n0 0\n30 0\n30 40\n0 40\n", "counts 5, but 4 rows follow"),
         ("A,B,C,D\n9,0,4,5\n0,9,2,7\n2,4,0,6\n7,5,6,0\n", "a zero in each row, but not on the diagonal"),
         ("from,to,km\nA,B,1\nB,C,2\nA,B,3\n", "line 2.*has another length"),
+        ("from,to,km\nA,B,1\nB,C,\nC,A,3\n", "line 3.*the distance is missing"),
         ("from,to,km\nA,B,1\nB,C,2\nC,a,3\n", "names both 'A' and 'a'"),
     ],
 )

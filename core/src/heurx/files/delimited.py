@@ -17,6 +17,7 @@ _SEPARATORS = "\t;|, "
 _SAMPLE_LINES = 100
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"^(?=[-|:+ \t]++$)(?=.*\|)(?=.*--|.*:-|\|-\|).*", re.MULTILINE)
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _MARKDOWN_SEARCHED = 1 << 20
 _BAR = re.compile(r"(?<!\\)\|")
 _EMPHASIS = re.compile(r"^(`|\*|__?)(.+)\1$")
@@ -26,6 +27,7 @@ _FILLED_LINE = re.compile(r"^(?!# ).*\S.*", re.MULTILINE)
 
 
 def split_text(text: str, source: str) -> Grid:
+    text = _FENCE.sub("", text) if "```" in text[:_MARKDOWN_SEARCHED] else text
     if rules := list(_MARKDOWN_RULE.finditer(text, 0, _MARKDOWN_SEARCHED)):
         return _split_markdown(text, source, rules)
     if _NESTED_LIST.match(text):

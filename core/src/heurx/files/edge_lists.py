@@ -1,5 +1,7 @@
 """Tables with a row for each road: where from, where to, and how far."""
 
+import unicodedata
+
 import attrs
 import numpy as np
 from numpy.typing import NDArray
@@ -49,7 +51,10 @@ class EdgeList:
         places = {label: place for place, label in enumerate(labels)}
         tails, heads = np.fromiter(map(places.__getitem__, ends), np.intp, len(ends)).reshape(-1, 2).T
         given, matrix = distances_in(lengths), np.full((len(labels), len(labels)), np.nan)
-        given[np.isnan(given)] = np.inf
+        if len(blanks := np.flatnonzero(np.isnan(given) & (tails != heads))):
+            raise lengths.error(
+                int(blanks[0]), "the distance is missing", "fill it in, or write inf for no road"
+            )
         matrix[tails, heads] = given
         if len(clashes := np.flatnonzero((matrix[tails, heads] != given) & (tails != heads))):
             row = int(clashes[0])
@@ -65,7 +70,8 @@ class EdgeList:
             )
         spellings: dict[str, str] = {}
         for label in labels:
-            if (other := spellings.setdefault(label.casefold(), label)) != label:
+            key = " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
+            if (other := spellings.setdefault(key, label)) != label:
                 problem = f"{self.table.source} names both {shown(other)} and {shown(label)}"
                 raise InputError(problem, "spell each place in one way, and different places differently")
 

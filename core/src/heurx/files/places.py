@@ -15,7 +15,8 @@ from heurx.files.edge_lists import EdgeList, named_edges, unnamed_edges
 from heurx.files.frames import matrix_in_frame
 from heurx.files.grid import Grid
 from heurx.files.roads import Reals, Roads
-from heurx.files.squares import Square, find_square, stated_count
+from heurx.files.squares.search import find_square, stated_count
+from heurx.files.squares.square import Square
 from heurx.files.table import Table, shown
 from heurx.files.table_reader import read_grid, table_in
 from heurx.options import component, option
@@ -82,7 +83,7 @@ class PlaceOptions:
             directed=self.directed,
         )
         remarks = roads.complete(doubt_zeros=doubt_zeros)
-        if np.abs(lengths[np.isfinite(lengths)]).max() > MAX_MAGNITUDE or lengths.min() == -np.inf:
+        if max(lengths.max(where=lengths < np.inf, initial=0), -lengths.min()) > MAX_MAGNITUDE:
             problem = f"{source} holds a distance beyond {MAX_MAGNITUDE:g}"
             raise InputError(problem, "write inf for a missing road, or give its mark as problem.no_road")
         return Places(labels=labels, distances=lengths, reading=", ".join(["a matrix", *remarks]))
@@ -104,9 +105,9 @@ class PlaceOptions:
         found = self._by_headings(table)
         if square and found and blocks.has_diagonal(square.block):
             raise _unclear(table, "it is headed like a list, but is square like a matrix")
-        found = found or square or self._by_shape(table)
-        if isinstance(found, Square):
-            return self._from_square(found)
+        if square and not found:
+            return self._from_square(square)
+        found = found or self._by_shape(table)
         return self._from_edges(found) if isinstance(found, EdgeList) else _from_axes(table, found)
 
     def _by_headings(self, table: Table) -> Axes | EdgeList | None:

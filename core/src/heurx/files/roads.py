@@ -84,7 +84,7 @@ class Roads:
     def _is_given(self, half: Reals) -> bool:
         """Whether it holds more than blanks and one filler, such as 0 or -1."""
         finite = half[np.isfinite(half)]
-        return bool(len(finite)) and (np.ptp(finite) > 0 or 0 < finite[0] != self.no_road)
+        return bool(len(finite) and (np.ptp(finite) > 0 or 0 < finite[0] != self.no_road))
 
     def _doubt_negatives(self) -> None:
         negative = self.lengths < 0

@@ -35,7 +35,7 @@ class Ends:
         """The cities whose shortest closed tour is the one that is wanted."""
         if not self.changes_lengths:
             return self.stops
-        if not self.open:
+        if not self.open and self.first is not None and self.last is not None:
             return _with_fixed_edges(self.stops, [(self.last, self.first)])
         edges = [] if self.first is None else [(0, self.first + 1)]
         edges += [] if self.last is None else [(self.last + 1, 0)]
@@ -106,10 +106,10 @@ def _with_dummy(stops: Cities, beside: int) -> Cities:
     )
 
 
-def _with_fixed_edges(cities: Cities, more: list[tuple[int | None, int | None]]) -> Cities:
+def _with_fixed_edges(cities: Cities, more: list[tuple[int, int]]) -> Cities:
     if not more:
         return cities
-    edges = np.vstack([cities.fixed_edges, more]).astype(np.int32)
+    edges = np.vstack([cities.fixed_edges, np.array(more)]).astype(np.int32)
     edges = np.unique(np.sort(edges, axis=1) if cities.symmetric else edges, axis=0)
     if conflict := conflict_among(edges, cities):
         raise InputError(f"with these ends, {conflict}", "choose another problem.first or problem.last")

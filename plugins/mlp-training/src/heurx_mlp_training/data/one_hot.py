@@ -13,7 +13,7 @@ _TRUTHS = {"true": "1", "false": "0"}
 def class_column(targets: list[Column], table: Table) -> Column:
     """The classes are called by the columns' headings or, without a header, by their places from 0."""
     flags = np.column_stack([_flags(column) for column in targets])
-    known = ~np.isnan(flags).all(axis=1)
+    known = np.isfinite(flags).sum(axis=1) > 0
     wrong = known & ~(np.isin(flags, (0, 1)).all(axis=1) & (flags.sum(axis=1) == 1))
     first = targets[0]
     if wrong.any():

@@ -7,6 +7,7 @@ import attrs
 
 from heurx.errors import InputError
 from heurx.files import Column, Table, read_table
+from heurx.options import configure
 from heurx_stats.inputs import columns as usual
 from heurx_stats.inputs.columns import listing
 from heurx_stats.inputs.runs import Runs
@@ -90,14 +91,13 @@ def _is_ignored(table: Table, settings: Settings) -> bool:
 def _runs_in(table: Table, tables: Sequence[Table], settings: Settings, notes: list[str]) -> Runs:
     absent = {o: "" for o in _COLUMN_OPTIONS if not table.find(getattr(settings, o).partition(",")[0])}
     states_sense = any(other.find(*usual.SENSE) for other in tables)
-    own = attrs.evolve(
-        settings,
-        **absent,  # type: ignore[arg-type]
-        only=[name for name in settings.only if table.find(name)],  # type: ignore[arg-type]
-        ignore=[name for name in settings.ignore if table.find(name)],  # type: ignore[arg-type]
+    changes = {
+        "only": [name for name in settings.only if table.find(name)],
+        "ignore": [name for name in settings.ignore if table.find(name)],
         # The sense is settled on all the runs together.
-        maximize=False if states_sense else settings.maximize,
-    )
+        "maximize": False if states_sense else settings.maximize,
+    }
+    own = configure(settings, {**absent, **changes}, "compare")
     if not algorithm_column(table, own) and table.find(own.objective, *usual.OBJECTIVE):
         name = attrs.evolve(
             table.columns[0], name="algorithm", cells=[PurePath(table.source).stem] * len(table)

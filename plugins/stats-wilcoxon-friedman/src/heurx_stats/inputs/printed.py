@@ -124,7 +124,7 @@ def _spread(upper: list[str], lower: list[str], figures: list[int]) -> dict[int,
     labels = [lower[place] for place in places]
     repeated = next((label for label in labels if labels.count(label) > 1), None)
     starts = [index for index, label in enumerate(labels) if label == repeated]
-    spread = {}
+    spread: dict[int, str] = {}
     for start, end in pairwise([*starts, len(places)]):
         if len(names := {upper[place] for place in places[start:end]} - {""}) == 1:
             spread |= dict.fromkeys(places[start:end], names.pop())

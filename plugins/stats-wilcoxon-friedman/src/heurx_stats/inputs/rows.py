@@ -92,5 +92,5 @@ def _ends_in_a_summary(table: Table) -> bool:
     margin = 0.005 * above.std(axis=0)
     if any((np.abs(last - summary) < margin).all() for summary in (above.mean(axis=0), above.sum(axis=0))):
         return True
-    are_ranks = ((values >= 1) & (values <= count)).all(axis=1)
+    are_ranks = (values.min(axis=1) >= 1) & (values.max(axis=1) <= count)
     return bool(abs(last.mean() - (count + 1) / 2) < 0.01 and are_ranks[-1] and not are_ranks[:-1].any())

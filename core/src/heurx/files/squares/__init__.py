@@ -1,0 +1,1 @@
+"""Finds a square of distances in rows of cells, and tells its labels from its numbers."""
