@@ -10,6 +10,7 @@ import openpyxl
 import pytest
 
 import heurx
+import heurx_stats
 
 SHORT = ["--max-evaluations", 60, "--seed", 1]
 PLACES = ["São Luís", "Évora", "Belém", "Braga", "Maceió", "Guimarães", "Olhão", "Faro"]
@@ -278,3 +279,58 @@ def test_study_files(form):
     expected = read_design(saved("clean.toml", clean))
     assert [v.name for v in found.variants] == ["têmpera[cooling.rate=0.5]", "têmpera[cooling.rate=0.9]"]
     assert (found.variants, found.sources, found.offsets) == (expected.variants, expected.sources, range(3))
+
+
+LENGTHS = [[abs(i - j) * (7.5 + i + j) for j in range(5)] for i in range(5)]
+MATRIX = [[None, *PLACES[:5]], *([p, *row] for p, row in zip(PLACES, LENGTHS, strict=False))]
+ROADS = [["from", "to", "km"], *([PLACES[i], PLACES[j], LENGTHS[i][j]] for i in range(5) for j in range(i))]
+STOPS = [[*row, "demand" if k == 0 else k - 1, "due" if k == 0 else 900.5] for k, row in enumerate(CITIES)]
+PAIRED = [[p, 100.5 + i, 2.5, 101.25 + i, 0.5] for i, p in enumerate(PLACES)]
+FLEET = {"problem.capacity": 20}
+LAYOUTS = {
+    "labelled matrix": ("tsp", {}, [["place", *MATRIX[0][1:]], *MATRIX[1:]]),
+    "numbered matrix": ("tsp", {}, [["id", *"12345"], *([k, *row] for k, row in enumerate(LENGTHS, 1))]),
+    "bare matrix": ("tsp", {}, LENGTHS),
+    "lower half": ("tsp", {}, [[str(k), *row[:k], *[None] * (5 - k)] for k, row in enumerate(LENGTHS, 1)]),
+    "roads": ("tsp", {}, ROADS),
+    "prices": (
+        "knapsack",
+        {},
+        [["item", "price", "weight", "Max. capacity"], *([*r, 12.5] for r in ITEMS[1:-1])],
+    ),
+    "stops": ("routing", FLEET, STOPS),
+    "stops with a matrix": (
+        "routing",
+        FLEET,
+        [["stop", "demand", *PLACES[:5]], *([r[0], k, *r[1:]] for k, r in enumerate(MATRIX[1:]))],
+    ),
+    "two rows of headings": (
+        None,
+        {},
+        [["instance", "sa", "", "ga", ""], ["", *["mean", "std"] * 2], *PAIRED],
+    ),
+    "rows of measures": (
+        None,
+        {},
+        [
+            ["f", "stat", "sa", "ga"],
+            *([r[0], m, *r[k::2]] for r in PAIRED for k, m in ((1, "mean"), (2, "sd"))),
+        ],
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_in_every_form(layout):
+    problem, options, rows = LAYOUTS[layout]
+
+    def content(path):
+        if problem is None:
+            return heurx_stats.compare(path).scores.values.tolist()
+        return heurx.compose(problem, instance=path, options=options).instance.checksum()
+
+    for form in TABLE_FORMS.keys() - (
+        {"case and spaces"} if not isinstance(rows[0][0], str) or "half" in layout else set()
+    ):
+        clean, other = both(form, rows)
+        assert content(other) == content(clean), form

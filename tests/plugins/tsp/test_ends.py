@@ -30,7 +30,7 @@ ENDS = [
     {"first": 4, "last": 2},
     {"first": 4, "last": 2, "open": False},
 ]
-SEARCHES = ("ils", "ga", "grasp", "tabu", "sa", "auto")
+SEARCHES = ("ils", "ga", "grasp", "tabu", "sa", "lns", "auto")
 STOPS = {
     "id": [7, 8, 9, 10],
     "name": ["Depot", "=Mill", "Quay", "Évora"],

@@ -202,6 +202,12 @@ def test_rarer_layouts(load, text):
     assert load(text).matrix.tolist() == [[0, 1, 2], [1, 0, 4], [2, 4, 0]]
 
 
+def test_a_matrix_of_mostly_missing_roads(load):
+    ring = np.where(np.isin(np.subtract.outer(range(9), range(9)) % 9, (1, 8)), "7", "inf")
+    cities = load("\n".join(map(" ".join, ring)))
+    assert (len(cities), cities.tour_length(range(9))) == (9, 63)
+
+
 def test_a_list_of_lists_as_python_prints_it(load):
     assert load("[[0, 5, 2],\n [5, 0, 4], [2, 4, 0]]").matrix.tolist() == [[0, 5, 2], [5, 0, 4], [2, 4, 0]]
 

@@ -25,9 +25,9 @@ def is_value(cell: str) -> bool:
 
 
 def is_text(cells: list[str]) -> bool:
-    """Whether most of the filled cells are words."""
-    filled = [cell for cell in cells if cell not in BLANK]
-    return 2 * sum(map(is_number, filled)) < len(filled) and not INFINITE.issuperset(filled)
+    """Whether more cells are words than numbers. Marks such as `inf` are neither."""
+    filled = [cell for cell in cells if cell not in _MARKS]
+    return 2 * sum(map(is_number, filled)) < len(filled)
 
 
 def counts(cells: list[str]) -> bool:

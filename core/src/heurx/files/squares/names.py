@@ -115,7 +115,7 @@ def _picked(rows: Block, places: list[int | None], grid: Grid) -> Block:
     if grid.separator == " " and None not in places and all(rows):
         first = min(filter(None, places))
         if places == list(range(first, first + len(rows))):
-            aligned = aligned([row[first : first + len(rows)] for row in rows], len(rows), grid, 1)
-            if aligned:
-                return aligned
+            square = aligned([row[first : first + len(rows)] for row in rows], len(rows), grid, 1)
+            if square:
+                return square
     return [[row[p] if p is not None and p < len(row) else "" for p in places] for row in rows]

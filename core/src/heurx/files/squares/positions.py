@@ -25,7 +25,7 @@ def by_position(grid: Grid, labelled: bool | None, count: int | None) -> Square 
         row_labels, column_labels = column_of(body, 0) if first else [], header[first:]
         size = len(row_labels) or len(column_labels) or (count if count == len(body) + 1 else None)
         block = aligned([row[first:] for row in body], size, grid, bool(header))
-        if not block or len(column_labels) not in (0, len(block)) or is_text(block[0] + block[-1]):
+        if not block or len(column_labels) != len(block) * bool(header) or is_text(block[0]):
             continue
         if labelled is None and not _is_convincing(grid, block, row_labels, column_labels):
             continue

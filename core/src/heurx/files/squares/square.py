@@ -1,6 +1,5 @@
 """A square of distances that was found, and what both ways to find one share."""
 
-
 import attrs
 import numpy as np
 from numpy.typing import NDArray
