@@ -59,7 +59,8 @@ def course_planner(instances):
     return ScalingPlanner(read_design(syllabus("tsp", instances, 1)), None, effort=1)
 
 
-def test_the_course_finds_its_levels_where_no_move_is_uphill(tmp_path):
+def test_the_course_finds_its_levels_where_no_move_is_uphill(tmp_path, monkeypatch):
+    monkeypatch.setattr("heurx_course.scaling._PROBE_ITERATIONS_PER_VALUE", 50)
     (tmp_path / "flat.csv").write_text("x,y\n" + "1,1\n" * 9)
     levels = course_planner([tmp_path / "flat.csv", "uniform:9"]).finding()
     assert all(float(final) > 0 for _, _, _, final, _ in levels.rows) and len(levels.rows) == 2

@@ -125,8 +125,8 @@ def test_losing_the_scheduler_is_a_clear_error_that_keeps_the_runs(tmp_path, clu
     ) as run:
         wait_until(lambda: stored(tmp_path / "out") >= 3)
         cluster.scheduler.kill()
-        error, fix = run.communicate()[1].splitlines()
-    assert (run.returncode, fix[:4]) == (2, "Fix:") and "the Dask cluster failed" in error
+        errors = run.communicate()[1]
+    assert run.returncode == 2 and re.fullmatch("Error: the Dask cluster failed.*\nFix: .*\n", errors), errors
     with pytest.raises(InputError, match="cannot reach the Dask scheduler"):
         run_study(study, tmp_path / "out", scheduler=cluster.address)
     with pytest.raises(InputError, match="give one of them"):

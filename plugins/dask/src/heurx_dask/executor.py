@@ -106,8 +106,9 @@ def _explained() -> Iterator[None]:
 
 
 def _lost(error: BaseException) -> WorkerError:
+    said = str(error).strip().rpartition("\n")[2]
     return WorkerError(
-        f"the Dask cluster failed: {type(error).__name__}: {error}",
+        f"the Dask cluster failed: {type(error).__name__}: {said}",
         "see that it is up, with heurx installed on the scheduler and every worker, and give the same "
         "command again; the finished runs are stored",
     )

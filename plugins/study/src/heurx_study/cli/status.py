@@ -36,8 +36,6 @@ def say_counts(study: Study) -> dict[str, Any]:
     status = status_of(study)
     others = "".join(f", {status[kind]:,} {kind}" for kind in get_args(Status)[1:] if status[kind])
     say(f"{study.folder}: {status['done']:,} of {status['planned']:,} runs done{others}.")
-    for sentence in status["methods"][:_MOST_VARIANTS]:
-        say(f"  {sentence}")
     if status["set_aside"]:
         say(
             f"{status['set_aside']:,} other stored runs are kept but not used: they are earlier attempts, "
@@ -49,6 +47,8 @@ def say_counts(study: Study) -> dict[str, Any]:
         say(f"  Run {run['id']}, {run['variant']} on {run['instance']}, {run['status']}: {error}")
     if status["failures"]:
         say("`heurx study export` lists every failure, and --retry-failed tries them again.")
+    if status["methods"]:
+        say("\n  ".join(["What ran:", *status["methods"][:_MOST_VARIANTS]]))
     return status
 
 
