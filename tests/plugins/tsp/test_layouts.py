@@ -129,7 +129,7 @@ def test_every_layout_gives_the_matrix_or_asks(tmp_path, seed):
                     continue
                 read += 1
                 assert cities.matrix is not None and distances(cities, labels) == matrix.tolist(), name
-    assert read > 0.75 * tried
+    assert read > 0.85 * tried
 
 
 @pytest.fixture
@@ -145,6 +145,10 @@ def load(tmp_path):
     ("text", "readings"),
     [
         ("0,1,2,3\n1,0,5,6\n2,5,0,7\n3,6,7,0\n", {"layout=matrix": 16, "layout=labelled-matrix": 18}),
+        (
+            "0,700,900,800\n700,0,5,6\n900,5,0,7\n800,6,7,0\n",
+            {"layout=matrix": 1512, "layout=labelled-matrix": 18},
+        ),
         ("1 2 5\n2 3 5\n3 4 5\n4 1 5\n", {"layout=edges": 20, "layout=points": 6}),
         ("0,5,0,6\n5,0,7,0\n0,7,0,30\n6,0,30,0\n", {"no_road=0": 48, "no_road=inf": 48}),
         ("from,to,km\nA,B,1\nB,A,1\nB,C,2\nC,A,4\n", {"directed=true": 7, "directed=false": 7}),

@@ -61,7 +61,7 @@ def squared(block: Block, size: int | None) -> Block | None:
 def has_diagonal(block: Block) -> bool:
     """Whether the diagonal looks like the way from each place to itself: all alike, or all nothing."""
     diagonal = {row[place] for place, row in enumerate(block)}
-    return len(diagonal) == 1 or not any(_rough(cell) > _ROUNDED_ZERO for cell in diagonal)
+    return len(diagonal) == 1 or not any(rough(cell) > _ROUNDED_ZERO for cell in diagonal)
 
 
 def is_symmetric(block: Block) -> bool:
@@ -79,7 +79,7 @@ def values_of(block: Block, names: list[str], lines: list[int], grid: Grid) -> N
         values[:, place] = distances_in(
             Column(names[place], cells, lines, grid.source, notation, grid.line_word)
         )
-    np.fill_diagonal(values, [_rough(row[place]) for place, row in enumerate(block)])
+    np.fill_diagonal(values, [rough(row[place]) for place, row in enumerate(block)])
     return values
 
 
@@ -95,14 +95,14 @@ def distances_in(column: Column) -> NDArray[np.float64]:
 
 def _has_idle_diagonal(block: Block) -> bool:
     """Whether the diagonal is nothing, or one number above all others, and so not a triangle's own edge."""
-    diagonal = [_rough(row[place]) for place, row in enumerate(block)]
+    diagonal = [rough(row[place]) for place, row in enumerate(block)]
     if not any(value > _ROUNDED_ZERO for value in diagonal):
         return True
     others = (cell for place, row in enumerate(block) for cell in (*row[:place], *row[place + 1 :]))
-    return len(set(diagonal)) == 1 and not any(_rough(cell) >= diagonal[0] for cell in others)
+    return len(set(diagonal)) == 1 and not any(rough(cell) >= diagonal[0] for cell in others)
 
 
-def _rough(cell: str) -> float:
+def rough(cell: str) -> float:
     """A cell's size, where a doubt about its decimal mark does no harm; NaN if it is no number."""
     plain = Notation([], "", "," if "," in cell else ".").plain(cell)
     return float(plain) if plain else math.nan

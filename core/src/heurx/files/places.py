@@ -188,7 +188,9 @@ def _from_axes(table: Table, axes: Axes) -> Places:
 
 
 def _is_plainly_a_matrix(square: Square) -> bool:
-    return len(square.block) > 3 and blocks.has_diagonal(square.block) and blocks.is_symmetric(square.block)
+    """Coordinates and a few more columns are seldom square with a diagonal, and never also symmetric."""
+    n = len(square.block)
+    return n > 3 and blocks.has_diagonal(square.block) and (n > 4 or blocks.is_symmetric(square.block))
 
 
 def _has_known_headings(grid: Grid, square: Square) -> bool:

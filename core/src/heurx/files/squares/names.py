@@ -6,11 +6,11 @@ import numpy as np
 
 from heurx.errors import InputError
 from heurx.files import blocks, headings
-from heurx.files.blocks import Block, counts, is_text, is_value
+from heurx.files.blocks import Block, counts, is_text, is_value, rises
 from heurx.files.grid import Grid
 from heurx.files.layout import is_total
 from heurx.files.numerals import is_number
-from heurx.files.squares.positions import by_position
+from heurx.files.squares.positions import is_labelled_in_place
 from heurx.files.squares.square import (
     MOST_LABEL_COLUMNS,
     Square,
@@ -23,6 +23,8 @@ from heurx.files.squares.square import (
 )
 from heurx.files.table import fold, shown
 
+_ROWS_SAMPLED, _FAR = 10, 10
+
 
 def by_name(grid: Grid, labelled: bool | None, other_names: Collection[str]) -> Square | None:
     header, body = header_of(grid), grid.rows[1:]
@@ -32,6 +34,8 @@ def by_name(grid: Grid, labelled: bool | None, other_names: Collection[str]) -> 
         labels = column_of(body, place)
         found = _places_in(header, labels, after=place)
         if len(body) < 2 or found.count(None) > (len(body) > 2):
+            continue
+        if place and all(map(is_value, header[place:])) and not grid.named:
             continue
         if all(map(is_value, header[1:])) and not _is_corner(grid, header, labels, labelled):
             return None
@@ -61,9 +65,18 @@ def _is_corner(grid: Grid, header: list[str], labels: list[str], labelled: bool 
         return True
     if not corner and counts(labels):
         return True
-    if not corner or (counts(labels) and counts(header[1:])):
+    counted = counts(labels) and counts(header[1:])
+    if counted or (not corner and rises(labels)) or _dwarf_the_distances(labels, grid):
         raise labels_or_distances(grid, "row and column")
     return False
+
+
+def _dwarf_the_distances(labels: list[str], grid: Grid) -> bool:
+    """Whether they are whole numbers far above the rest, as postal codes and customers' numbers are."""
+    if len(labels) < 3 or not all(map(str.isdecimal, labels)):
+        return False
+    sample = [blocks.rough(cell) for row in grid.rows[1:_ROWS_SAMPLED] for cell in row[1:]]
+    return bool(min(map(float, labels)) > _FAR * np.nanmax([0, *sample]))
 
 
 def _matched(
@@ -83,7 +96,7 @@ def _matched(
         block = _picked(body, found, grid)
         return Square(grid=grid, block=block, lines=lines, labels=labels, others=others, matched=True)
     is_data = is_text(labels) and any(is_number(header[place]) for place in rowless)
-    if is_data or by_position(grid, None, None):
+    if is_data or is_labelled_in_place(grid):
         return None
     names, rows = list(labels), list(body)
     for place in rowless:

@@ -20,7 +20,19 @@ from heurx.files.squares.square import (
 
 
 def by_position(grid: Grid, labelled: bool | None, count: int | None) -> Square | None:
-    for header, first in _edges(grid, labelled):
+    return _first_that_fits(grid, _edges(grid, labelled), labelled, count)
+
+
+def is_labelled_in_place(grid: Grid) -> bool:
+    """Whether both sides have labels that go together by position, whatever they are called."""
+    framed = (edges for edges in _edges(grid, None) if all(edges))
+    return _first_that_fits(grid, framed, None, None) is not None
+
+
+def _first_that_fits(
+    grid: Grid, frames: Iterator[tuple[list[str], int]], labelled: bool | None, count: int | None
+) -> Square | None:
+    for header, first in frames:
         body, lines = grid.rows[bool(header) :], grid.lines[bool(header) :]
         row_labels, column_labels = column_of(body, 0) if first else [], header[first:]
         size = len(row_labels) or len(column_labels) or (count if count == len(body) + 1 else None)
@@ -69,6 +81,8 @@ def _is_convincing(grid: Grid, block: Block, rows: list[str], columns: list[str]
         where = {loosely(name): place for place, name in enumerate(columns)}
         misplaced = any(where.get(loosely(name), place) != place for place, name in enumerate(rows))
         return (diagonal or blocks.is_symmetric(block)) and (not misplaced or len(numbered) == 2)
+    if not rows and not columns and not is_number(grid.rows[0][0]) and counts(grid.rows[0][1:]):
+        raise labels_or_distances(grid, "row")
     if not rows and not columns and counts(column_of(grid.rows, 0)) and (small or not diagonal):
         raise labels_or_distances(grid, "column")
     return True
