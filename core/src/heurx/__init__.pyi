@@ -28,6 +28,7 @@ from .encodings.moves.labels import Changes as Changes
 from .encodings.moves.orders import Insertions as Insertions
 from .encodings.moves.orders import Reversals as Reversals
 from .encodings.moves.orders import Swaps as Swaps
+from .encodings.moves.steps import success_rule as success_rule
 from .encodings.random import RandomBits as RandomBits
 from .encodings.random import RandomIntegers as RandomIntegers
 from .encodings.random import RandomPermutation as RandomPermutation

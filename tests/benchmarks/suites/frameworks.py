@@ -11,7 +11,7 @@ from harness import data_folder, peer, table, timed_command
 
 SECONDS, SEEDS = 5, (1, 2, 3)
 INSTANCES = ("fl417", "pcb442", "d493", "rat783", "pr1002", "pcb1173", "fl1577")
-UNSEEN = ("pr439", "u574", "rat575", "dsj1000", "vm1084", "u1432")
+UNSEEN = ("att532", "pa561", "gr666", "pcb3038", "fnl4461", "pla7397")
 PEERS = {"moptipy": ["python>=3.12", "moptipy==0.9.188"], "simanneal": ["simanneal==0.5.0", "numpy"]}
 
 
@@ -36,11 +36,9 @@ def rates():
     instance, first = two_opt.instance, two_opt.run(time_limit=SECONDS, seed=1)
     options = first.composition["stages"][0]["search"][0]["options"]
     hot, cold = options["initial_temperature"], options["final_temperature"]
-    default = heurx.compose("tsp", "sa", instance).run(time_limit=SECONDS, seed=1)
     measured = {
         "heurx, 2-opt": (first.evaluations / first.seconds.search, first.objective),
         "the same loop, fused by hand": fused_rate(instance, hot, cold, first.evaluations),
-        "heurx, default moves": (default.evaluations / default.seconds.search, default.objective),
     }
     # With a hundredth of the steps, the peers do best from a cooler start.
     edge = instance.cities.tour_length(instance.greedy_tour) / len(instance.cities)
@@ -80,30 +78,25 @@ def rates():
     )
 
 
-def gap_row(names, label, search, seeds, choices):
-    compositions = [heurx.compose("tsp", search, path_of(name), **choices) for name in names]
-    found = [[c.run(time_limit=SECONDS, seed=seed).reference.gap for seed in seeds] for c in compositions]
-    return [label, *(f"{gap:.2f}" for gap in (*map(mean, found), np.mean(found), np.max(found)))]
+def gap_row(names, search, seeds):
+    def gap(composition, seed):
+        optimum = composition.instance.reference.value
+        return composition.run(time_limit=SECONDS, target=optimum, seed=seed).reference.gap
+
+    compositions = [heurx.compose("tsp", search, path_of(name)) for name in names]
+    found = [[gap(composition, seed) for seed in seeds] for composition in compositions]
+    return [f"`{search}`", *(f"{gap:.2f}" for gap in (*map(mean, found), np.mean(found), np.max(found)))]
 
 
 def gaps():
-    settings = [
-        ("`sa`", "sa", SEEDS, {}),
-        ("`tabu`", "tabu", SEEDS, {}),
-        ("`tabu`, memory off (one seed)", "tabu", [1], {"tabu_memory": "none"}),
-        ("`tabu`, extras off (one seed)", "tabu", [1], {"options": {"search.extras": False}}),
-    ]
-    table("Gap % in 5 s", ["", *INSTANCES, "Mean", "Worst run"], (gap_row(INSTANCES, *s) for s in settings))
+    rows = (gap_row(INSTANCES, search, SEEDS) for search in ("sa", "tabu"))
+    table("Gap % in 5 s", ["", *INSTANCES, "Mean", "Worst run"], rows)
 
 
 def unseen():
-    names = [name for name in UNSEEN if path_of(name).exists()]
-    rows = (gap_row(names, f"`{search}`", search, [1], {}) for search in ("sa", "tabu"))
-    table(
-        "Gap % in 5 s, one seed, on instances that played no part in tuning",
-        ["", *names, "Mean", "Worst run"],
-        rows,
-    )
+    rows = (gap_row(UNSEEN, search, [1]) for search in ("sa", "tabu"))
+    title = "Gap % in 5 s, one seed, on instances that played no part in tuning"
+    table(title, ["", *UNSEEN, "Mean", "Worst run"], rows)
 
 
 def start_up():

@@ -158,11 +158,18 @@ def test_a_walk_that_is_still_hot_is_not_reheated():
         search = {"initial_temperature": 1e7, "final_temperature": 1e5, "iterations_per_temperature": 20}
         options = {"search": search | {"reheat_after": reheat_after}, "cooling.rate": 0.95}
         return heurx.compose("tsp", "sa", "uniform:20", preset="textbook", options=options).run(
-            seed=1, max_iterations=3000
+            seed=1, max_iterations=1500
         )
 
     without, with_it = annealed(0), annealed(3)
     assert (with_it.solution, with_it.counts["sa.reheats"]) == (without.solution, 0)
+
+
+def test_a_schedule_that_ends_is_reheated_for_as_long_as_the_budget_lasts():
+    search = {"initial_temperature": 16, "final_temperature": 2, "iterations_per_temperature": 1}
+    options = {"search": search | {"reheat_after": 99}, "cooling.rate": 0.5}
+    _, steps = walk(five_cities("sa", acceptance=Recorded(), options=options), max_iterations=10)
+    assert [step[1] for step in steps] == pytest.approx([16, 8, 4, 2, 8, 4, 2, 8, 4, 2])
 
 
 def test_calibration_solves_for_the_acceptance_share_and_ends_on_a_flat_cost():

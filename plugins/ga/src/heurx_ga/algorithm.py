@@ -8,7 +8,7 @@ import numpy as np
 from heurx import Change, IncrementalCrossover, Scene, Search, component, option
 from heurx_ga.breeder import Breeder
 from heurx_ga.evolution import MIGRATION_INTERVAL, Evolution
-from heurx_ga.improvement import NoImprovement
+from heurx_ga.improvement import Improvement
 from heurx_ga.initial import InitialPopulation, Sizing, initial_population
 from heurx_ga.mutation import MutationRate, new_mutation
 from heurx_ga.replacements.diverse import Crowding
@@ -99,7 +99,7 @@ class GeneticAlgorithm:
             self.crossover_probability,
             MutationRate(probability, trials, mutate_clones=self.mutation_probability is None),
             new_mutation(scene, probability),
-            initial.improvement if memetic else NoImprovement(),
+            initial.improvement if memetic else Improvement(),
         )
         team, patience = scene.team, _PATIENCE if restart else 0
         team.method = f"islands, each of which passes on its best every {MIGRATION_INTERVAL} generations"

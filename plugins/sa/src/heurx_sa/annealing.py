@@ -40,11 +40,11 @@ class Annealing:
     roles: ClassVar[Mapping[str, str | None]] = {"neighbourhood": None, "acceptance": "metropolis"}
 
     initial_temperature: float | None = option(
-        None, "By default, from sampled moves.", minimum=0, group="initial"
+        None, "The first temperature; by default, from sampled moves.", minimum=0, group="initial"
     )
     initial_acceptance: float | None = option(
         None,
-        "Failing that, the share of uphill moves accepted at first; with no initial_scale either, 0.2.",
+        "Sets the first temperature so that this share of sampled uphill moves is accepted; by default 0.2.",
         above=0,
         below=1,
         tune=(0.001, 0.8),
@@ -53,14 +53,16 @@ class Annealing:
     )
     initial_scale: float | None = option(
         None,
-        "Failing that, the initial temperature over the largest scale of uphill deltas.",
+        "Sets the first temperature to this times sum(d²) / sum(d), over sampled uphill deltas d.",
         above=0,
         group="initial",
     )
-    final_temperature: float | None = option(None, "By default, from the next two.", minimum=0, group="final")
+    final_temperature: float | None = option(
+        None, "The last temperature; by default, from cooling_range.", minimum=0, group="final"
+    )
     cooling_range: float | None = option(
         None,
-        "Failing that, the initial temperature over the final one; if nothing else says, 100.",
+        "The first temperature over the last; by default 100.",
         minimum=1,
         tune=(2, 10**4),
         log=True,
@@ -68,7 +70,7 @@ class Annealing:
     )
     final_acceptance: float | None = option(
         None,
-        "Failing that, and if moves are sampled, the share accepted at last.",
+        "Sets the last temperature by the share accepted, if the first is sampled too.",
         above=0,
         below=1,
         group="final",
@@ -76,16 +78,16 @@ class Annealing:
     descend_first: bool = option(
         True, "Sample moves for the temperatures during a short descent, and not around the start."
     )
-    iterations_per_temperature: int | None = option(None, "By default, from the budget.", minimum=1)
+    iterations_per_temperature: int | None = option(
+        None, "Iterations between coolings; by default, from the budget.", minimum=1
+    )
     reheat_after: int = option(0, "Coolings with a frozen walk before reheating; 0 is never.", minimum=0)
     reheat_to: float = option(0.5, "The share of the initial temperature to reheat to.", above=0, maximum=1)
 
     def build(self, scene: Scene) -> "_Walk":
         thermostat = self._thermostat(scene) if scene.has("cooling") else NoTemperature()
-        annealing = "simulated annealing (Kirkpatrick et al. 1983)" + ", with reheating" * bool(
-            self.reheat_after
-        )
-        scene.method = annealing if scene.has("cooling") else "local search by random moves"
+        name = "simulated annealing (Kirkpatrick et al. 1983)" if scene.has("cooling") else "a local search"
+        scene.method = name + ", with reheating" * (scene.has("cooling") and self.reheat_after > 0)
         return _Walk(scene.run, scene.part("neighbourhood"), scene.part("acceptance"), thermostat)
 
     def _thermostat(self, scene: Scene) -> Thermostat:

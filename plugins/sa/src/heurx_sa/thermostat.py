@@ -86,11 +86,17 @@ class Thermostat:
             level = min(levels, float(math.floor(spent * (levels + 1))))
         if level != self.level and self.top > final:
             self.temperature = self.cooling.temperature(self.top, final, level / levels)
-            self._reheat_if_frozen(level)
-        return not (self.stops_when_cold and self.level > levels * (1 + 1e-9))
+            ended = self.stops_when_cold and level > levels * (1 + 1e-9)
+            if (self._is_frozen(level) or ended) and self.reheat_after:
+                self.reheats += 1
+                warm = self.reheat_to * self.initial
+                self._heat(max(self.temperature, warm if warm > final else self.initial))
+            elif ended:
+                return False
+        return True
 
-    def _reheat_if_frozen(self, level: float) -> None:
-        """Frozen means that the cost has stood still, also for a fair share of the time since the heating.
+    def _is_frozen(self, level: float) -> bool:
+        """Whether the cost has stood still, also for a fair share of the time since the heating.
 
         A walk that is merely no better than it was is still hot, and reheating would keep it so.
         """
@@ -101,9 +107,7 @@ class Thermostat:
             self.idle += abs(level - self.level)
         self.last_cost, self.level = run.solution.cost, level
         still = run.iterations - self.changed_at >= _FROZEN_SHARE * (run.iterations - self.heated_at)
-        if self.reheat_after and self.idle >= self.reheat_after and still:
-            self.reheats += 1
-            self._heat(max(self.temperature, self.reheat_to * self.initial))
+        return self.idle >= self.reheat_after and still
 
     def _heat(self, temperature: float) -> None:
         self.temperature = self.top = temperature

@@ -43,7 +43,9 @@ class TabuSearch:
 
     samples: int = option(0, "Neighbours drawn in an iteration; 0 is all of them.", minimum=0, maximum=10**9)
     aspiration: bool = option(True, "Allow a tabu move that gives a new best.", tune=(True, False))
-    extras: bool = option(True, "False turns off all of the options below.")
+    extras: bool = option(
+        True, "False turns off first_improvement, the cache, the window, frequencies and returns."
+    )
     first_improvement: bool = option(
         False, "End a scan at the first admissible move that improves or ties.", tune=(True, False)
     )

@@ -26,13 +26,13 @@ class FullScan:
         return best
 
     def begin(self) -> None:
-        pass
+        """Get ready for the first scan."""
 
     def make(self, neighbourhood: Neighbourhood, move: Move, delta: float) -> None:
         self.run.apply(neighbourhood, move, delta)
 
     def reopen(self) -> None:
-        pass
+        """Be told that the solution has been replaced."""
 
     def look_elsewhere(self) -> bool:
         return False

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from heurx import Array, compiled, helper, signed
+from heurx import Array, compiled, helper, signed, state
 
 _LARGEST_MATRIX = 1 << 18
 _BUCKET = 4
@@ -18,18 +18,23 @@ def scrambled(key: int) -> int:
 
 @compiled
 class Table:
-    """Rows of (key, number), 0 for a key that is absent. A full bucket gives up its smallest number."""
+    """Rows of (key, number), 0 for a key that is absent. A full bucket gives up its smallest number.
+
+    Clearing only moves the `zero` past all that is stored.
+    """
 
     rows: Array
     hashed: bool
+    zero: int = state(0)
+    highest: int = state(0)
 
     def get(self, key: int) -> int:
         if not self.hashed:
-            return int(self.rows[key, 1])
+            return max(0, int(self.rows[key, 1]) - self.zero)
         first, number = self._bucket(key), 0
         for row in range(first, first + _BUCKET):
             number += self.rows[row, 1] * (self.rows[row, 0] == key)
-        return number
+        return max(0, number - self.zero)
 
     def put(self, key: int, number: int) -> None:
         chosen = key
@@ -40,7 +45,11 @@ class Table:
                     chosen = row
                     break
                 chosen = row if self.rows[row, 1] < self.rows[chosen, 1] else chosen
-        self.rows[chosen, 0], self.rows[chosen, 1] = key, number
+        self.rows[chosen, 0], self.rows[chosen, 1] = key, self.zero + number
+        self.highest = max(self.highest, self.zero + number)
+
+    def clear(self) -> None:
+        self.zero = self.highest
 
     def _bucket(self, key: int) -> int:
         return scrambled(key) & (len(self.rows) - _BUCKET)

@@ -8,7 +8,7 @@ import numpy as np
 from heurx.compiler import Array, compiled, copy_into, helper, in_python, state
 from heurx.encodings.moves.covariance import Covariance
 from heurx.encodings.moves.edits import Edits
-from heurx.encodings.moves.steps import LARGEST, any_scale
+from heurx.encodings.moves.steps import LARGEST, any_scale, success_rule
 from heurx.protocols.rng import Rng
 
 Direction = tuple[int, float]
@@ -57,11 +57,11 @@ class Directions(Edits):
 
     def learn(self, move: Direction, delta: float) -> None:
         success = delta < 0 or (delta == 0 and self.length < 1)
-        change = (int(success) - _SUCCESS_RATE) / (1 - _SUCCESS_RATE) / (1 + math.sqrt(len(self.values)))
+        speed = 1 / (1 - _SUCCESS_RATE) / (1 + math.sqrt(len(self.values)))
         if delta > _WALL:
             self.covariance.note_wall(self.noise)
-            change *= _BLAME_FOR_A_WALL
-        self.length = min(max(self.length * math.exp(change), _SMALLEST), LARGEST)
+            speed *= _BLAME_FOR_A_WALL
+        self.length = min(max(self.length * success_rule(success, _SUCCESS_RATE, speed), _SMALLEST), LARGEST)
 
     def apply(self, move: Direction) -> None:
         self.make(move)

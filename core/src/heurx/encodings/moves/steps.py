@@ -10,7 +10,7 @@ from heurx.protocols.rng import Rng
 Step = tuple[int, float]
 LARGEST = 1e100
 _RESOLUTION = 1e-16
-_GROWTH, _SHRINKAGE = 1.6, 0.8
+_SUCCESS_RATE, _SPEED = 0.322, 0.693
 _SHORTEST_LEAP, _SHORTEST_MUTATION = 0.02, 1e-6
 
 
@@ -54,11 +54,10 @@ class Steps(Edits):
     def learn(self, move: Step, delta: float) -> None:
         index, value = move
         size, width = self.sizes[index], self.widths[index]
-        if delta < 0:
-            size = max(size, abs(value - self.values[index])) * (1.0 if self.leaping else _GROWTH)
-        elif not self.leaping:
-            # On a plateau, only a longer step can find a slope.
-            size = min(size * _GROWTH, width) if delta == 0 else size * _SHRINKAGE
+        # A tie counts as a success: on a plateau, only a longer step can find a slope.
+        factor = 1.0 if self.leaping else success_rule(delta <= 0, _SUCCESS_RATE, _SPEED)
+        size = factor * (max(size, abs(value - self.values[index])) if delta < 0 else size)
+        size = min(size, width) if delta == 0 and not self.leaping else size
         smallest = _RESOLUTION * max(abs(value), _RESOLUTION * width)
         self.sizes[index] = min(max(size, smallest), self.high[index] - self.low[index], LARGEST)
 
@@ -85,6 +84,12 @@ class Steps(Edits):
     @in_python
     def attributes(self) -> int | None:
         return 2 * len(self.values)
+
+
+@helper
+def success_rule(succeeded: bool, rate: float, speed: float) -> float:
+    """The factor for a step size, which settles where this share of steps succeeds (Rechenberg 1973)."""
+    return math.exp(speed * (int(succeeded) - rate))
 
 
 @helper

@@ -28,6 +28,10 @@ class _GroupOptions:
     step: float | None = option(None, STEP_HELP, above=0, maximum=1e3, tune=(0.001, 1.0), log=True)
     success_rate: float = option(0.25, SUCCESS_HELP, above=0, below=1, tune=(0.1, 0.5))
 
+    @property
+    def method(self) -> str | None:
+        return None if self.step else "self-adapting step sizes"
+
     def _moves(self, scene: Scene, firsts: Array) -> Neighbourhood:
         bounds = np.append(firsts, scene.instance.encoding.size)
         sizes = step_sizes(scene.instance, np.diff(bounds), self.step, self.success_rate)

@@ -23,6 +23,10 @@ class OneWeight:
     success_rate: float = option(0.35, SUCCESS_HELP, above=0, below=1, tune=(0.1, 0.5))
     rungs: int = option(4, "How many sizes of step are listed.", minimum=1, maximum=12, tune=(1, 6))
 
+    @property
+    def method(self) -> str | None:
+        return None if self.step else "self-adapting step sizes"
+
     def build(self, scene: Scene) -> Neighbourhood:
         sizes = step_sizes(
             scene.instance, np.ones(scene.instance.encoding.size), self.step, self.success_rate

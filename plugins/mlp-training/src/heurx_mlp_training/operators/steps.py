@@ -1,10 +1,8 @@
 """Step sizes that adapt, and what tabu search remembers of a step."""
 
-import math
-
 import numpy as np
 
-from heurx import Array, compiled, helper, state
+from heurx import Array, compiled, helper, state, success_rule
 from heurx_mlp_training.instance import MlpInstance
 
 STEP_HELP = "The n of U[-n, +n]. By default it adapts during the run."
@@ -21,8 +19,8 @@ class StepSizes:
     """
 
     sizes: Array
-    after_success: float
-    after_failure: float
+    success_rate: float
+    speed: float
     limits: Array
     drawn: int = state(0)
     factor: float = state(1.0)
@@ -35,7 +33,7 @@ class StepSizes:
 
     def judge(self, group: int, succeeded: bool) -> None:
         if group == self.drawn:
-            self.factor = self.after_success if succeeded else self.after_failure
+            self.factor = success_rule(succeeded, self.success_rate, self.speed)
 
     def confined(self, weight: int, value: float, step: float) -> float:
         """The step, turned round if it would lead further beyond the weight's limit."""
@@ -43,11 +41,10 @@ class StepSizes:
 
 
 def step_sizes(instance: MlpInstance, counts: Array, fixed: float | None, success_rate: float) -> StepSizes:
-    """For groups with these counts of weights. The two factors cancel at the rate aimed for."""
+    """For groups with these counts of weights."""
     if fixed is not None:
-        return StepSizes(np.full(len(counts), fixed), 1.0, 1.0, np.full(instance.encoding.size, np.inf))
-    growth, decline = (math.exp(_LEARNING_RATE * share) for share in (1 - success_rate, -success_rate))
-    return StepSizes(0.3 / np.sqrt(counts), growth, decline, _limits(instance))
+        return StepSizes(np.full(len(counts), fixed), 0.0, 0.0, np.full(instance.encoding.size, np.inf))
+    return StepSizes(0.3 / np.sqrt(counts), success_rate, _LEARNING_RATE, _limits(instance))
 
 
 def _limits(instance: MlpInstance) -> Array:

@@ -5,8 +5,7 @@ from typing import Literal
 from heurx import Change, InputError, Rng, Scene, compiled, component, in_python, option
 
 from ..steps import Made
-from ..table import table_for
-from .expiries import Expiries
+from ..table import Table, table_for
 
 _LONGEST, _MOST_LISTED = 10**6, 200
 
@@ -44,11 +43,10 @@ class Attributes:
         shortest, longest = self._range(scene.instance.encoding.size)
         scene.resolve(self, min_tenure=shortest, max_tenure=longest)
         live = min(_LONGEST, 4 * longest * neighbourhood.width())
-        dropped, added = (Expiries(table_for(neighbourhood.attributes(), live)) for _ in range(2))
+        dropped, added = (table_for(neighbourhood.attributes(), live) for _ in range(2))
         no_readding, no_dropping = self.forbid != "dropping", self.forbid != "re-adding"
-        return _RecentAttributes(
-            dropped, added, no_readding, no_dropping, self.rule == "all", shortest, longest
-        )
+        rules = no_readding, no_dropping, self.rule == "all"
+        return _RecentAttributes(dropped, added, *rules, shortest, longest)
 
     def _range(self, size: int) -> tuple[int, int]:
         if self.tenure is not None:
@@ -64,8 +62,8 @@ class Attributes:
 
 @compiled
 class _RecentAttributes:
-    dropped: Expiries
-    added: Expiries
+    dropped: Table
+    added: Table
     no_readding: bool
     no_dropping: bool
     needs_all: bool

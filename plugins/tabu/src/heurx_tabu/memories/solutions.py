@@ -3,8 +3,7 @@ from collections.abc import Sequence
 from heurx import Change, Rng, Scene, compiled, component, in_python, option, state
 
 from ..steps import Made
-from ..table import scrambled, table_for
-from .expiries import Expiries
+from ..table import Table, scrambled, table_for
 
 # The table then takes 128 MB; past this many solutions, the oldest in a bucket make way.
 _MOST_KEPT = 2**22 - 1
@@ -24,12 +23,12 @@ class Solutions:
         scene.part("neighbourhood", needs=("added", "dropped"))
         visits = min(scene.budget.evaluations(_NOMINAL_RATE), scene.budget.max_iterations or _MOST_KEPT)
         live = min(4 * self.length, 4 * int(visits), _MOST_KEPT)
-        return _RecentSolutions(Expiries(table_for(None, live)), self.length)
+        return _RecentSolutions(table_for(None, live), self.length)
 
 
 @compiled
 class _RecentSolutions:
-    visited: Expiries
+    visited: Table
     length: int
     signature: int = state(0)
 
