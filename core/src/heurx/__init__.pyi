@@ -59,6 +59,7 @@ from .errors import PythonSpeedWarning as PythonSpeedWarning
 from .functions.instance import CostFunction as CostFunction
 from .functions.optimize import maximize as maximize
 from .functions.optimize import minimize as minimize
+from .functions.optimizer import Optimizer as Optimizer
 from .local_search.descent import Descent as Descent
 from .local_search.descent import descent as descent
 from .local_search.descent import descent_defaults as descent_defaults

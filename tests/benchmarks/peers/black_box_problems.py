@@ -38,6 +38,12 @@ def bbob(function, dimension, instance, budget):
     )
 
 
+def cheap(function, dimension, instance, budget):
+    return Problem(
+        lambda x: 1 + x[0] * x[1] + x.dot(x), ["real"] * dimension, [-5] * dimension, [5] * dimension, budget
+    )
+
+
 def mixint(function, dimension, instance, budget):
     import cocoex
 

@@ -1,12 +1,14 @@
 """One solver, at its defaults, on a list of runs: (function, dimension, instance, budget, seed).
 
 It prints how far above the optimum each run ends. With noise, that is the true value of the solver's answer.
+If the task is `timed`, it prints the solver's own seconds for a call instead.
 """
 
 import contextlib
 import json
 import site
 import sys
+import time
 import warnings
 
 import black_box_problems
@@ -87,6 +89,22 @@ def members_of(problem):
     return list(zip(names, problem.kinds, problem.low, problem.high, strict=True))
 
 
+def own_seconds(*run, seed):
+    """For a call, less what the function itself takes."""
+    seconds = []
+    for solver in (globals()[task["solver"]], calls_alone):
+        problem, began = getattr(black_box_problems, task["suite"])(*run), time.process_time()
+        with contextlib.suppress(Spent):
+            solver(problem, seed)
+        seconds.append((time.process_time() - began) / problem.calls)
+    return seconds[0] - seconds[1]
+
+
+def calls_alone(problem, seed):
+    while True:
+        problem(problem.high)
+
+
 def excess(*run, seed):
     problem = getattr(black_box_problems, task["suite"])(*run)
     with contextlib.suppress(Spent):
@@ -98,4 +116,8 @@ task = json.load(sys.stdin)
 for folder in task.get("heurx_from", ()):
     site.addsitedir(folder)
 warnings.simplefilter("ignore")
-print(json.dumps([excess(*run[:4], seed=run[4]) for run in task["runs"]]))
+print(
+    json.dumps(
+        [(own_seconds if task.get("timed") else excess)(*run[:4], seed=run[4]) for run in task["runs"]]
+    )
+)

@@ -36,7 +36,7 @@ class Fixture:
         self.scene = Scene(self.instance, subject.stage, self.run, BUDGET, Teammate(Team(1), 0, 1))
         self.part: Any = self.solution if subject.role == "problem" else self.scene.part(subject.role)
         self.construction = self.scene.part("construction")
-        worker.begin_stage(BUDGET, 1)
+        worker.begin_stage(BUDGET, 1, 0)
         self.run.next_check = NEVER
         self.scene.begin()
 

@@ -9,14 +9,15 @@ from typing import Any, TypeVar
 
 import attrs
 
-from heurx.compiler import overhead
+from heurx.compiler import Array, overhead
 from heurx.composition.description import counts, describe, replay_data
 from heurx.composition.loading import Loaded, load, starting_row
 from heurx.composition.planner import Planner, Settings, grouped
 from heurx.composition.presets import PRESETS, Presets
 from heurx.engine.final_evaluation import FinalEvaluation, evaluate_finally, gap_of
 from heurx.engine.plan import USER, Stage
-from heurx.engine.progress import Observer
+from heurx.engine.progress import Observer, Progress
+from heurx.engine.progress_line import ProgressLine
 from heurx.engine.provenance import environment
 from heurx.engine.result import Gap, Result, Seconds
 from heurx.engine.runner import Runner, RunSettings
@@ -96,12 +97,14 @@ class Composition:
         check: bool = False,
         steps: int = 0,
         observer: Observer | None = None,
+        progress: bool = False,
+        stop: Callable[[Progress], Any] | None = None,
     ) -> Result:
         """Search until the first limit is met; with no limit, for a few seconds.
 
         `start` is a solution, a result or a file of either. `check` verifies every delta. `observer` is
-        called with a `Progress` about twenty times a second. `steps` records so many
-        iterations in the result.
+        called with a `Progress` about twenty times a second, and `progress` shows one on standard error.
+        `stop` gets one too, and ends the run by returning true. `steps` records so many iterations.
         """
         budget = Budget(
             time_limit=time_limit,
@@ -111,18 +114,33 @@ class Composition:
             target=target,
         ).or_default()
         given = _RunOptions(seed=secrets.randbits(32) if seed is None else seed, workers=workers, steps=steps)
-        row = None if start is None else starting_row(self.instance, start)
+        row = None if start is None else self.starting_row(start)
+        if not (stop is None or callable(stop)):
+            raise InputError(f"stop cannot be {stop!r:.60}", "give a function of a Progress, or use target")
+        line = ProgressLine(observer) if progress else None
 
         def perform(stages: Sequence[Stage]) -> Result:
             # Each worker prices its own first solution, in the first stage's share of the budget.
             affordable = budget.share(stages[0].share).max_evaluations or given.workers
-            team = max(1, min(given.workers, affordable - self.instance.assessing_evaluates))
+            team = max(1, min(given.workers, affordable - self.instance.closing(budget).evaluations))
             settings = RunSettings(
-                budget=budget, seed=given.seed, workers=team, start=row, check=check, steps=given.steps
+                budget=budget,
+                seed=given.seed,
+                workers=team,
+                start=row,
+                check=check,
+                steps=given.steps,
+                stop=stop,
             )
-            return self.perform(stages, settings, observer)
+            return self.perform(stages, settings, line or observer)
 
-        return self._with_first_plan(budget, perform)
+        result = self._with_first_plan(budget, perform)
+        if line:
+            line.finish(result)
+        return result
+
+    def starting_row(self, start: Any) -> Array:
+        return starting_row(self.instance, start)
 
     def perform(self, stages: Sequence[Stage], settings: RunSettings, observer: Observer | None) -> Result:
         """Carry out a plan; `run` and `replay` both end here."""
@@ -158,6 +176,7 @@ class Composition:
             sense="maximize" if instance.maximize else "minimize",
             feasible=bool(final.assessment.feasible),
             solution=instance.export(final.row),
+            argument=instance.encoding.argument(final.row) if instance.assessing_evaluates else None,
             reference=reference,
             metrics=dict(final.assessment.metrics),
             seed=settings.seed,

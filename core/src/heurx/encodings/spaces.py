@@ -79,7 +79,7 @@ class Bits(Encoding):
         return {"construction": "random", "neighbourhood": "flip:0.5,exchange:0.25,flip-run:0.25"}
 
 
-@attrs.frozen
+@attrs.frozen(init=False)
 class Integers(Encoding):
     """`size` values, each from 0 to `count` - 1: colours, machines or other labels that have no order.
 
@@ -87,7 +87,7 @@ class Integers(Encoding):
     """
 
     name: ClassVar[str] = "integers"
-    dtype: ClassVar[Any] = np.int32
+    dtype = np.int32
     size: int = attrs.field(converter=_size)
     count: int = attrs.field(converter=_count)
 
@@ -100,6 +100,11 @@ class Integers(Encoding):
                 "write Integers(n, count) for labels, or Integers(n, low=-5, high=5) for amounts",
             )
         return OrderedIntegers(*given, **named)
+
+    def __init__(
+        self, size: Any = None, count: Any = None, *ends: Any, low: Any = None, high: Any = None
+    ) -> None:
+        self.__attrs_init__(size, count)  # type: ignore[attr-defined]
 
     def fault(self, row: Array) -> str | None:
         wrong = row[~((row >= 0) & (row < self.count) & (row == np.floor(row)))]

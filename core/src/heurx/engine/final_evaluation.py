@@ -35,17 +35,23 @@ def evaluate_finally(runner: Runner, failed: bool) -> FinalEvaluation:
     """After a run has `failed`, a function of the user's is not called again."""
     instance, leader, start = runner.instance, runner.leader(), runner.start
     if not leader.has_solution() or leader.run.best_objective == math.inf:
-        raise InputError("no solution that was tried had a finite cost", "check the cost function")
+        reasons = [
+            "no solution that was tried had a finite cost",
+            instance.why_nothing_was_finite(leader.run.solution),
+        ]
+        raise InputError("; ".join(filter(None, reasons)), "check the cost function")
     best, tracked = leader.best_row(), _as_tracked(*leader.rank(), instance)
     if invalid := instance.encoding.fault(best):
         raise ContractError(f"the best solution is not valid: {invalid}", "run again with --check")
+    # Choosing among noisy costs takes more calls.
+    hurried = instance.noisy and (failed or runner.stop_reason == "interrupted")
+    row, found, fault = best if hurried else instance.choose(best, leader.run.solution), tracked, None
     evaluations = sum(worker.run.evaluations for worker in runner.workers)
-    row, found, fault = instance.choose(best, leader.run.solution), tracked, None
     # A budget of one evaluation for each worker leaves none to repeat.
     spent = evaluations == runner.settings.budget.max_evaluations
-    if not (instance.assessing_evaluates and (failed or spent)):
+    if not (runner.closing.last_call and (failed or spent)):
         found, fault = _recomputed(row, runner, tracked)
-        evaluations += instance.assessing_evaluates
+        evaluations += runner.closing.last_call
     if row is best:
         fault = fault or _wrong_deltas(runner, row, tracked, found)
         if start and _is_worse(found, at_start := _as_tracked(*start.rank, instance), instance):

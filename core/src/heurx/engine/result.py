@@ -7,9 +7,12 @@ from pathlib import Path
 from typing import Any, Self
 
 import attrs
+import numpy as np
 
-from heurx.errors import InputError
+from heurx.engine.notebook import table_of
+from heurx.errors import InputError, PluginError
 from heurx.files import read_text, write_atomically
+from heurx.plugins import installed
 
 FORMAT, FORMAT_VERSION = "heurx-run", 1
 _STORED_ONLY = ("trace", "replay")
@@ -55,12 +58,33 @@ class Result:
     environment: Mapping[str, Any] = attrs.field(repr=False)
     trace: Mapping[str, list[Any]] = attrs.field(repr=False)
     replay: Mapping[str, Any] = attrs.field(repr=False)
+    _argument: Any = attrs.field(default=None, repr=False, eq=False)
+
+    @property
+    def x(self) -> Any:
+        """The solution as a cost function takes it. After `load`, there is only plain data."""
+        if self._argument is not None:
+            return self._argument
+        flat = isinstance(self.solution, list) and all(type(value) in (int, float) for value in self.solution)
+        return np.array(self.solution) if flat else self.solution
+
+    def plot(self) -> Any:
+        """A matplotlib figure of the run's course."""
+        if not installed().has("heurx_plots", "figure"):
+            raise PluginError(
+                "plot needs the distribution heurx-report", "install ./plugins/report from heurx's source"
+            )
+        return installed().find("heurx_plots", "figure").load()(self)
+
+    def _repr_html_(self) -> str:
+        return table_of(self)
 
     def to_dict(self, stored: bool = False) -> dict[str, Any]:
         """What `--json` prints, or with `stored` what a run file holds."""
         fields = attrs.asdict(self, recurse=False, filter=lambda f, _: stored or f.name not in _STORED_ONLY)
         if not self.steps:
             del fields["steps"]
+        del fields["_argument"]
         fields["seconds"] = attrs.asdict(self.seconds)
         fields["reference"] = self.reference and attrs.asdict(self.reference)
         return {"format": FORMAT, "format_version": FORMAT_VERSION, **fields} if stored else fields
@@ -93,7 +117,9 @@ class Result:
             )
         stored = {"steps": []} | stored
         try:
-            fields = {field.name: stored[field.name] for field in attrs.fields(cls)}
+            fields = {
+                field.name: stored[field.name] for field in attrs.fields(cls) if field.name != "_argument"
+            }
             fields["seconds"] = Seconds(**stored["seconds"])
             fields["reference"] = stored["reference"] and Gap(**stored["reference"])
         except (KeyError, TypeError) as error:

@@ -132,12 +132,17 @@ class Run:
 
     def evaluate_many(self, rows: Array, costs: Array, violations: Array) -> int:
         """Price a batch of rows in full, and return how many of them the budget allowed."""
+        self.foresee(rows)
         for index in range(len(rows)):
             if not self.spend():
                 return index
             self._load(rows[index])
             costs[index], violations[index] = self.solution.cost, self.solution.violation
         return len(rows)
+
+    def foresee(self, rows: Array) -> None:
+        """Say which rows will be priced next, so that a solution which can may price them all at once."""
+        self.solution.foresee(rows[: max(0, min(len(rows), self.evaluation_limit - self.evaluations))])
 
     @helper(inline=False)
     def reprice(self) -> bool:

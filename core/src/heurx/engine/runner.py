@@ -1,8 +1,9 @@
 """Takes the workers through the stages of a plan, and keeps the clock."""
 
 import itertools
+import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -21,6 +22,7 @@ from heurx.protocols.budget import Budget
 from heurx.protocols.problem import Instance
 
 _OBSERVE_EVERY = 0.05
+_FINAL = ("target", "interrupted", "stopped")
 # Seconds kept back from the time limit for recomputing the result, which shows at a million values.
 _JUDGING_PER_VALUE = 1.5e-7
 
@@ -36,6 +38,7 @@ class RunSettings:
     check: bool
     recorded: Sequence[Sequence[Chunks]] | None = None
     steps: int = 0
+    stop: Callable[[Progress], Any] | None = None
 
 
 @attrs.frozen
@@ -63,6 +66,8 @@ class Runner:
             )
             for index in range(settings.workers)
         ]
+        self.closing = instance.closing(settings.budget)
+        instance.begin([worker.run for worker in self.workers], settings.budget)
         self.scenes = [self._scenes_for(stage) for stage in stages]
         self.chunks: list[list[Chunks]] = []
         self.constructed = self.searched = self._observed = spent
@@ -71,6 +76,7 @@ class Runner:
         self._scene = self.scenes[0][0]
         self.start: Start | None = None
         self._signals: list[int] = []
+        self._stopped = False
 
     def seconds(self) -> float:
         return overhead.clock() - self._origin
@@ -109,6 +115,7 @@ class Runner:
                 raise
         finally:
             overhead.on_compile.remove(announce)
+            self.instance.end([worker.run for worker in self.workers])
             self.searched = self.seconds()
             for worker in self.workers:
                 worker.note_time(self.searched, always=True)
@@ -140,9 +147,9 @@ class Runner:
             for index, share in enumerate(shares):
                 self._perform_stage(index, searches[index], self.settings.budget.share(share))
                 reasons = [worker.stop_reason() for worker in self.workers]
-                decisive = (reason for reason in ("target", "interrupted", *reasons) if reason in reasons)
+                decisive = (reason for reason in (*_FINAL, *reasons) if reason in reasons)
                 self.stop_reason = next((reason for reason in decisive if reason != "finished"), "finished")
-                if self.stop_reason in ("target", "interrupted"):
+                if self.stop_reason in _FINAL:
                     return
 
     def _compile_ahead(self, searches: list[list[Any]]) -> None:
@@ -157,7 +164,7 @@ class Runner:
         scenes, self._scene = self.scenes[index], self.scenes[index][0]
         self.chunks.append([Chunks() for _ in self.workers])
         for worker, scene in zip(self.workers, scenes, strict=True):
-            worker.begin_stage(until, len(self.workers))
+            worker.begin_stage(until, len(self.workers), self.closing.evaluations)
             scene.begin()
         if index:
             self._hand_on_the_best()
@@ -195,7 +202,8 @@ class Runner:
         stage, recorded = len(self.chunks) - 1, self.settings.recorded
         chunks, stopped = self.chunks[stage][worker.index], worker.pacer.stop_reason if stage == 0 else None
         if recorded is None:
-            ends = until.time_limit and until.time_limit - _JUDGING_PER_VALUE * self.instance.encoding.size
+            ends = until.time_limit and until.time_limit * (1 - self.closing.time_share)
+            ends = ends and ends - _JUDGING_PER_VALUE * self.instance.encoding.size
             worker.pacer = Pacer(worker.run, chunks, begins, ends)
         else:
             worker.pacer = ReplayPacer(worker.run, chunks, recorded[stage][worker.index])
@@ -207,10 +215,18 @@ class Runner:
         seconds = self.seconds()
         # A function of the user's is called once more after the search, and that may take long.
         calls = worker.run.evaluations - self._calls_to_construct
-        last_call = (
-            (seconds - self.constructed) / calls if self.instance.assessing_evaluates and calls > 0 else 0
-        )
+        last_call = (seconds - self.constructed) / calls if self.closing.last_call and calls > 0 else 0
+        stop, run = self.settings.stop, worker.run
+        if stop and worker.index == 0 and not self._stopped and run.evaluations:
+            worst = -math.inf if self.instance.maximize else math.inf
+            progress = self._progress("searching")
+            self._stopped = bool(
+                stop(attrs.evolve(progress, objective=worst) if progress.objective is None else progress)
+            )
         worker.pacer.pace(seconds + last_call, self._reason_to_stop())
+        if stop:
+            # Often enough that a quick function overshoots by about 1%; a slow one is asked after each call.
+            run.pause_at = min(run.pause_at, run.ticks + 1 + run.ticks // 100)
         worker.note_time(seconds)
         if worker.index == 0 and seconds >= self._observed + _OBSERVE_EVERY:
             self._observed = seconds
@@ -219,6 +235,8 @@ class Runner:
     def _reason_to_stop(self) -> str | None:
         if self._signals or self._scene.team.failed:
             return "interrupted"
+        if self._stopped:
+            return "stopped"
         budget = self.settings.budget
         # Under a count, one worker's luck in reaching the target first must not change another's result.
         if budget.max_evaluations is None and budget.max_iterations is None and self.leader().on_target():
@@ -226,8 +244,10 @@ class Runner:
         return None
 
     def _observe(self, phase: Any) -> None:
-        if self.observer is None:
-            return
+        if self.observer is not None:
+            self.observer(self._progress(phase))
+
+    def _progress(self, phase: Any) -> Progress:
         budget, best, instance = self.settings.budget, self.leader().run, self.instance
         iterations = sum(worker.run.iterations for worker in self.workers)
         evaluations = sum(worker.run.evaluations for worker in self.workers)
@@ -243,4 +263,4 @@ class Runner:
             objective = -best.best_objective if instance.maximize else best.best_objective
             gap = instance.reference.gap(objective, instance.maximize) if instance.reference else None
         search = self._scene.stage.name
-        self.observer(Progress(phase, search, seconds, share, iterations, evaluations, objective, gap))
+        return Progress(phase, search, seconds, share, iterations, evaluations, objective, gap)

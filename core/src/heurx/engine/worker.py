@@ -42,10 +42,9 @@ class Worker:
         self.pacer = Pacer(self.run, Chunks(), 0.0, None)
         self.timings: list[tuple[int, float]] = []
 
-    def begin_stage(self, until: Budget, workers: int) -> None:
+    def begin_stage(self, until: Budget, workers: int, kept_back: int) -> None:
         """Set the limits from the whole run's budget up to the end of this stage."""
         run, size = self.run, self.instance.encoding.size
-        kept_back = int(self.instance.assessing_evaluates)
         evaluations = until.max_evaluations and max(1, until.max_evaluations - kept_back)
         run.evaluation_limit = self._part_of(evaluations, workers)
         run.iteration_limit = self._part_of(until.max_iterations, workers)

@@ -2,7 +2,7 @@
 
 import math
 
-from heurx.compiler import compiled, in_python
+from heurx.compiler import Array, compiled, in_python
 from heurx.encodings.evaluated import Evaluated
 from heurx.functions.calls import Delta
 from heurx.functions.solutions import MeasuredWithViolation
@@ -52,17 +52,35 @@ class ConstrainedShortcut(Shortcut):
     """Violations are measured in full. So is the cost after a move with a penalty, which would round it."""
 
     solution: MeasuredWithViolation
+    before: Array
+    after: Array
 
     def _penalty_change(self, move: Move) -> float:
+        solution = self.solution
         self.latest.note((math.nan,), math.inf, self._violation_after(move))
         self.cheapest.note((math.nan,), math.inf, 0.0)
-        return self.solution.charge(self.latest.violation - self.solution.violation)
+        known = solution.rules == 1 or solution.violation == 0
+        if not known:
+            self._violation(self.before)
+        change = 0.0
+        for rule in range(solution.rules):
+            before = solution.violation if known else self.before[rule]
+            change += solution.charge(self.after[rule] - before, rule)
+        return change
 
     def _stays_feasible(self, move: Move) -> bool:
         return self.solution.violation == 0 and self._violation_after(move) == 0
 
     def _violation_after(self, move: Move) -> float:
         self.inner.make(move)
-        violation = self.solution.constraint.value()
+        violation = self._violation(self.after)
         self.inner.unmake(move)
-        return max(0.0, violation) if violation < math.inf else math.inf
+        return violation
+
+    def _violation(self, amounts: Array) -> float:
+        self.solution.constraints.write(amounts)
+        total = 0.0
+        for rule in range(len(amounts)):
+            amounts[rule] = max(0.0, amounts[rule]) if amounts[rule] < math.inf else math.inf
+            total += amounts[rule]
+        return total

@@ -13,6 +13,8 @@ from heurx.protocols.encoding import Encoding
 from heurx.space.members import Choice, Integer, Real
 from heurx.space.space import Member, Space, point_type
 
+_TYPED = ({str}, {int}, {float}, {bool})
+
 
 class _OnlyInPythonError(Exception):
     """Compiled code has no type for this member, as for a choice between a number and a text."""
@@ -71,16 +73,40 @@ def _source(member: Member, start: int, names: dict[str, Any]) -> str:
 
 
 def _of_one_type(options: tuple[Any, ...]) -> tuple[Any, ...]:
-    if {type(option) for option in options} not in ({str}, {int}, {float}, {bool}):
+    if {type(option) for option in options} not in _TYPED:
         raise _OnlyInPythonError
     return options
 
 
 @helper
 def _split(row: Array, items: int, count: int) -> list[Array]:
-    lists, start = [], 0
+    lists: list[Array] = []
+    start = 0
     for index in range(len(row) + 1):
         if len(lists) < count and (index == len(row) or row[index] >= items):
             lists.append(row[start:index])
             start = index + 1
     return lists
+
+
+def argument_of_many(encoding: Encoding, rows: Array) -> Any:
+    """What a vectorized function gets: a 2-D array or, for a Space, a named tuple of columns."""
+    if takes_arrays(encoding):
+        return encoding.argument(rows)
+    if not isinstance(encoding, Space):
+        return [encoding.argument(row) for row in rows]
+    columns = (_column(member, rows[:, encoding.slices[name]]) for name, member in encoding.members.items())
+    return point_type(tuple(encoding.members))(*columns)
+
+
+def _column(member: Member, values: Array) -> Any:
+    match member:
+        case Real():
+            return values[:, 0].copy()
+        case Integer():
+            return values[:, 0].astype(np.int64)
+        case Choice():
+            typed = {type(option) for option in member.options} in _TYPED
+            options = np.array(member.options) if typed else np.fromiter(member.options, object)
+            return options[values[:, 0].astype(np.intp)]
+    return argument_of_many(member, values.astype(member.dtype))

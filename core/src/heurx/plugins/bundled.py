@@ -12,6 +12,7 @@ _FOLDERS = {
     "ils": ["ils"],
     "lns": ["lns"],
     "routing": ["routing"],
+    "cma-es": ["cma-es", "quasi-newton", "coordinate-search", "one-plus-lambda"],
     "stats-wilcoxon-friedman": ["compare"],
     "study": ["study", "tune"],
     "course": ["course"],

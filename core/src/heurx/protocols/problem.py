@@ -48,6 +48,16 @@ class Assessment:
     metrics: Mapping[str, Any] = attrs.field(factory=dict)
 
 
+@attrs.frozen
+class Closing:
+    """What the end of a run needs of its budget, in `choose` and `assess`."""
+
+    evaluations: int = 0
+    time_share: float = 0.0
+    last_call: bool = False
+    """If true, `assess` makes one of those evaluations. Any that `choose` makes, it counts itself."""
+
+
 class Instance(ABC):
     """One case of a problem. It holds no run state, so it serves many runs.
 
@@ -69,6 +79,10 @@ class Instance(ABC):
     """If true, `assess` calls a function of the user's, so the run counts it against the budget."""
     priced_in_python: bool = False
     """If true, every cost comes from plain Python, so a short run is not worth compiling."""
+    noisy: bool = False
+    """If true, one solution has another cost each time that it is evaluated."""
+    batch_size: int = 1
+    """How many rows it can price at the same time, if a search foresees them."""
 
     @abstractmethod
     def solution(self) -> Solution:
@@ -85,6 +99,19 @@ class Instance(ABC):
     def choose(self, best: Array, worked_on: Solution) -> Array:
         """The values to return, where something other than the cost has the last word."""
         return best
+
+    def closing(self, budget: Budget) -> Closing:
+        return Closing(int(self.assessing_evaluates), last_call=self.assessing_evaluates)
+
+    def begin(self, runs: Sequence["heurx.Run"], budget: Budget) -> None:  # noqa: B027
+        """Called with each worker's run, before anything is evaluated."""
+
+    def end(self, runs: Sequence["heurx.Run"]) -> None:  # noqa: B027
+        """Called when the search has ended, in whatever way, and before `choose`."""
+
+    def why_nothing_was_finite(self, worked_on: Solution) -> str | None:
+        """What to add to the error of a run that found no finite cost."""
+        return None
 
     def bound(self) -> Reference | None:
         """A reference that takes work to find. It is asked for after the run, if there is no other."""

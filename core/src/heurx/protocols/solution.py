@@ -1,6 +1,7 @@
 """The solution that a run works on, and snapshots of it."""
 
 import math
+from typing import Any
 
 from heurx.compiler import Array, compiled, copy_into, in_python, state
 from heurx.protocols.rng import Rng
@@ -39,6 +40,13 @@ class Solution:
 
     def repair(self, row: Array, rng: Rng) -> None:
         """Make `row`, which is valid in the encoding, meet the constraints too, if the problem knows how."""
+
+    def foresee(self, rows: Array) -> None:
+        """These rows are about to be loaded and evaluated, one after another."""
+
+    @in_python
+    def recommend(self, row: Any) -> None:
+        """A search believes this row to be best. With a noisy cost, that says more than one lucky figure."""
 
     def objective(self) -> float:
         """What solutions are ranked by, where `cost` is only a guide for the search. Lower is better."""

@@ -43,6 +43,13 @@ class Block:
         scene.solution = scene.instance.solution()
         return scene
 
+    def moves(self, whole: Scene, selection: str | None = None) -> list[tuple[Neighbourhood, float]]:
+        """This block's moves on the whole row, weighted by its size; by default its usual ones."""
+        blocks, size = whole.instance.encoding.blocks, self.encoding.size
+        scene = self.scene(whole, blocks.index(self), len(blocks))
+        selection = selection or self.encoding.defaults(whole.stage.name, whole.budget)["neighbourhood"]
+        return [(own.build(scene), w * size) for own, w in self.components("neighbourhood", selection)]
+
     def components(self, role: str, selection: str) -> list[tuple[Any, float]]:
         """The registered components of a mix, such as "swap,insert", each with its weight."""
         registry, fits = installed(), [self.encoding.name]

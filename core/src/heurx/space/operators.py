@@ -1,6 +1,6 @@
 """The construction and the neighbourhoods of a Space, which are those of its blocks."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,6 @@ from heurx.protocols.greedy import Genes
 from heurx.protocols.neighbourhood import Neighbourhood
 from heurx.protocols.rng import Rng
 from heurx.protocols.solution import Solution
-from heurx.space.blocks import Block
 from heurx.space.window import Window
 
 
@@ -39,26 +38,21 @@ class Members:
     """One member changes, by a move of its own encoding. Members with more values change more often."""
 
     def build(self, scene: Scene) -> Neighbourhood:
-        blocks = scene.instance.encoding.blocks
-        parts, weights = zip(*(move for block in blocks for move in self._moves(block, scene)), strict=True)
-        return mixed(parts, weights)
-
-    def _selection(self, block: Block, scene: Scene) -> str:
-        return str(block.encoding.defaults(scene.stage.name, scene.budget)["neighbourhood"])
-
-    def _moves(self, block: Block, scene: Scene) -> Iterator[tuple[Neighbourhood, float]]:
-        blocks = scene.instance.encoding.blocks
-        own = block.scene(scene, blocks.index(block), len(blocks))
-        for moves, weight in block.components("neighbourhood", self._selection(block, scene)):
-            yield moves.build(own), weight * block.encoding.size
+        return _mix(scene, {})
 
 
 @component
-class MemberLeap(Members):
+class MemberLeap:
     """As `members`, but a real number changes by a large share of its range: a perturbation."""
 
-    def _selection(self, block: Block, scene: Scene) -> str:
-        return "leap" if block.encoding.name == "reals" else Members._selection(self, block, scene)
+    def build(self, scene: Scene) -> Neighbourhood:
+        return _mix(scene, {"reals": "leap"})
+
+
+def _mix(scene: Scene, unusual: Mapping[str, str]) -> Neighbourhood:
+    blocks = scene.instance.encoding.blocks
+    moves = [move for block in blocks for move in block.moves(scene, unusual.get(block.encoding.name))]
+    return mixed(*zip(*moves, strict=True))
 
 
 @compiled

@@ -6,7 +6,7 @@ import math
 from collections import namedtuple
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
@@ -104,8 +104,9 @@ class Space(Encoding):
             if isinstance(member, Space):
                 yield from (Block(b.encoding, b.cells + cells.start, b.log_bounds) for b in member.blocks)
             elif isinstance(member, Real) and member.log:
-                logarithms = Reals(1, *map(math.log, member.bounds()))
-                yield Block(logarithms, np.array([cells.start]), np.array([member.bounds()]))
+                low, high = member.bounds()
+                logarithms = Reals(1, math.log(low), math.log(high))
+                yield Block(logarithms, np.array([cells.start]), np.array([[low, high]]))
             elif cells.stop > cells.start:
                 encoding = member if isinstance(member, Encoding) else _encoding_of(member)
                 yield Block(encoding, np.arange(cells.start, cells.stop))
@@ -114,7 +115,7 @@ class Space(Encoding):
 @cache
 def point_type(names: tuple[str, ...]) -> Any:
     """The named tuple of a Space. It has no name in any module, so it is pickled by its fields' names."""
-    point: Any = namedtuple("Point", names)  # type: ignore[misc]
+    point = cast(Any, namedtuple("Point", names))
     point.__reduce__ = lambda self: (_point, (names, tuple(self)))
     return point
 

@@ -8,6 +8,8 @@ from heurx_report.figures.files import encoded, format_of
 from heurx_report.figures.style import styled
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from heurx import Instance, Result
     from heurx_stats import Comparison
 
@@ -19,6 +21,21 @@ def plot_run(result: "Result", instance: "Instance | None", path: str | os.PathL
     form = format_of(path)
     with styled():
         write_atomically(path, encoded(run_figure(result, instance), form))
+
+
+def figure_of_run(result: "Result") -> "Figure":
+    """A notebook shows it even if pyplot, which teaches IPython to draw figures, has never been imported."""
+    from heurx_report.figures.run import run_figure
+
+    with styled():
+        figure = run_figure(result, None)
+
+    def picture() -> bytes:
+        with styled():
+            return encoded(figure, "png")
+
+    vars(figure)["_repr_png_"] = picture
+    return figure
 
 
 def plot_comparison(comparison: "Comparison", path: str | os.PathLike[str]) -> None:

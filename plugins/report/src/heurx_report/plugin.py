@@ -5,7 +5,10 @@ from heurx.plugins import Entry, hookimpl
 
 @hookimpl
 def heurx_plots() -> list[Entry]:
-    return [Entry("run", "heurx_report.plots:plot_run", "A run's trajectory, beside the problem's pictures.")]
+    return [
+        Entry("run", "heurx_report.plots:plot_run", "A run's trajectory, beside the problem's pictures."),
+        Entry("figure", "heurx_report.plots:figure_of_run", "A run's trajectory, for `Result.plot`."),
+    ]
 
 
 @hookimpl(optionalhook=True)

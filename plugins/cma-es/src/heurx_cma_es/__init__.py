@@ -1,0 +1,5 @@
+"""CMA-ES and other searches of numeric black-box functions."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
