@@ -83,6 +83,9 @@ STEPS = [
     lambda t, r, k, a: t.scan(_queue, 0, k, abs(a), memory=[np.zeros(3)]).max(-1, keepdims=True) - k,
     lambda t, r, k, a: t.scan(_queue, 1, k, k + 1, memory=[np.zeros(3, int)]).sum(-1, keepdims=True) - a,
     lambda t, r, k, a: sum(np.roll(a, shift) * shift for shift in range(11)),
+    lambda t, r, k, a: (
+        np.round(a / 4) + np.take_along_axis(np.hstack([a, k]), k, -1) + np.outer(k, [1, 2]).max()
+    ),
     lambda t, r, k, a: a @ r.integers(-1, 2, (a.shape[-1],) * 2) + np.isin(k, [0, 2]),
 ]
 

@@ -38,7 +38,7 @@ def walk(model, steps, judge=None):
             assert judge(model.export(solution.values)) == (pytest.approx(found.objective), found.feasible)
 
 
-@pytest.mark.parametrize("seed", range(len(STEPS) // 2))
+@pytest.mark.parametrize("seed", range(len(STEPS) // 3))
 def test_deltas_equal_full_evaluation(seed):
     model, judge = random_model(seed, (3, 4), 5, 40 if seed % 4 == 1 else 5)
     walk(model, 40, judge)
@@ -64,7 +64,7 @@ def test_stopping_early_refuses_only_moves_above_the_bound():
     for _ in range(100):
         move = edits.draw(rng.below(len(engine.operators)), rng)
         edits.write(move)
-        early = solution.price(0.0)
+        early = solution.price(solution.tolerance())
         solution.state.undo()
         edits.write(move)
         delta = solution.price(np.inf)

@@ -181,6 +181,7 @@ MISTAKES = {
     "m.table": lambda m, x: np.arange(3)[x],
     "np.sin does not work": lambda m, x: np.sin(x),
     "np.sort does not work": lambda m, x: np.sort(x),
+    ".argmax does not work": lambda m, x: x.argmax(),
     "overflow": lambda m, x: (x * 10**10) * (x * 10**10),
     "overflow at": lambda m, x: scan(lambda total, a: total * 10**5 + a, 1, x),
     "brackets": lambda m, x: x > 0 & x,
@@ -221,3 +222,20 @@ def test_a_mistake_that_only_some_solutions_meet_is_reported_too(message, cost):
     with pytest.raises(ModelError, match=message) as raised:
         m.solve(max_evaluations=200, seed=1)
     assert str(raised.value).startswith(f"{__file__}, line ")
+
+
+def test_a_model_keeps_the_promises_of_a_problem(monkeypatch):
+    monkeypatch.setattr("heurx.checks.fixture._SECONDS_PER_CHECK", 0.1)
+    for check in heurx.checks_for(two_decisions(), compile=False):
+        check()
+
+
+def test_a_snapshot_brings_back_the_violation():
+    m = assignment()[0]
+    solution = m.solution()
+    solution.load(np.zeros(7, int))
+    saved = solution.snapshot()
+    saved.save()
+    solution.load(np.arange(7) % 3)
+    saved.restore()
+    assert solution.violation == WEIGHT[0].sum() - 36

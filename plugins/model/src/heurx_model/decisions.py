@@ -57,14 +57,9 @@ class ArrayDecision(Decision):
     def free(self) -> Array:
         return np.flatnonzero(self.pins < 0)
 
-    @property
-    def labels(self) -> Array:
-        """The value for which each number in the segment stands."""
-        return np.arange(self.count)
-
     def value(self, segment: Array) -> Array:
         values = self.pins.copy()
-        values[self.free] = self.labels[segment]
+        values[self.free] = segment
         return values.reshape(self.shape)
 
     def export(self, segment: Array) -> Any:
@@ -123,7 +118,11 @@ class Permutation(ArrayDecision):
 
     @property
     def labels(self) -> Array:
+        """The item for which each number in the segment stands."""
         return np.setdiff1d(np.arange(self.count), self.pins)
+
+    def value(self, segment: Array) -> Array:
+        return super().value(self.labels[segment])
 
     def parse(self, exported: Any) -> Array:
         """The items that are not pinned keep their order."""

@@ -34,9 +34,8 @@ class Propagation:
             if stages[stage, MAY_STOP]:
                 penalty -= self.penalties[stage]
                 if delta - penalty > bound:
-                    state.faulty |= delta == math.inf
                     return math.inf
-        state.faulty |= not abs(delta) < math.inf
+        state.faulty |= not delta > -math.inf
         return delta
 
     def run(self, form: int, count: int) -> float:

@@ -1,12 +1,18 @@
 """The expression as users see it: an array whose values depend on the decisions."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+
+import numpy as np
 
 from ..errors import ModelError
 from .node import Node
 
 Axes: TypeAlias = int | tuple[int, ...] | None
+
+
+class _NoSuchMethodError(ModelError, AttributeError):
+    pass
 
 
 def _operator(name: str, reflected: bool = False) -> Callable[..., "Expression"]:
@@ -36,6 +42,8 @@ class Expression(Node):
     __gt__, __ge__ = _operator("greater"), _operator("greater_equal")
     __eq__, __ne__ = _operator("equal"), _operator("not_equal")  # type: ignore[assignment]
     __hash__ = Node.__hash__
+    # pandas then leaves `series * expression` to this class.
+    __pandas_priority__ = 5000
 
     def __getitem__(self, key: Any) -> "Expression":
         return indexing.index(self, key)
@@ -94,6 +102,18 @@ class Expression(Node):
 
     def astype(self, dtype: Any) -> "Expression":
         return elementwise.converted(self, dtype)
+
+    def round(self) -> "Expression":
+        return self if self.kind != "real" else elementwise.apply("rint", self)
+
+    __round__ = round
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name.startswith("_") or not hasattr(np.ndarray, name):
+                raise AttributeError(f"an expression has no attribute {name!r}")
+            raise _NoSuchMethodError(f".{name} does not work on expressions", functions.alternatives(name))
 
     def __len__(self) -> int:
         if not self.shape:

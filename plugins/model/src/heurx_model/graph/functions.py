@@ -18,19 +18,26 @@ _MOST_MULTIPLICATIONS = 8
 
 def call(name: str, *operands: Any, **named: Any) -> Expression:
     if name not in _FUNCTIONS:
-        raise ModelError(
-            f"np.{name} does not work on expressions",
-            f"index an m.table of its values, or {suggest(name, _FUNCTIONS)}",
-        )
+        raise ModelError(f"np.{name} does not work on expressions", alternatives(name))
     if "out" in named:
         raise ModelError("a numpy array cannot hold an expression", "write a = a + x instead of a += x")
     function = _FUNCTIONS[name]
-    first = operands[0] if name in ("concatenate", "stack") else expression_of(operands[0])
+    first = operands[0] if name in ("concatenate", "stack", "hstack") else expression_of(operands[0])
     try:
         return function(first, *operands[1:], **named)
     except TypeError:
         parameters = ", ".join(inspect.signature(function).parameters).replace("self", "a")
         raise ModelError(f"np.{name} cannot take these arguments", f"give it ({parameters})") from None
+
+
+def alternatives(name: str) -> str:
+    return f"look its values up in an m.table, carry a state with scan, or {suggest(name, _FUNCTIONS)}"
+
+
+def _take_along_axis(a: Expression, indices: Any, axis: int = -1) -> Expression:
+    key: list[Any] = list(np.indices(a.shape, sparse=True))
+    key[axis] = indices
+    return a[tuple(key)]
 
 
 def _logical(op: str, sign: str) -> Callable[..., Expression]:
@@ -90,7 +97,7 @@ _UNARY = "negative absolute square sqrt exp log"
 _BINARY = (
     "add subtract multiply divide floor_divide remainder maximum minimum less less_equal equal not_equal"
 )
-_METHODS = "sum max min mean any all cumsum clip reshape ravel transpose astype"
+_METHODS = "sum max min mean any all cumsum clip round reshape ravel transpose astype"
 _FUNCTIONS: dict[str, Callable[..., Expression]] = {
     **{op: _direct(op, 1) for op in _UNARY.split()},
     **{op: _direct(op, 2) for op in _BINARY.split()},
@@ -123,6 +130,10 @@ _FUNCTIONS: dict[str, Callable[..., Expression]] = {
     "maximum.accumulate": lambda a, axis=0: scans.accumulate("maximum", a, axis),
     "minimum.accumulate": lambda a, axis=0: scans.accumulate("minimum", a, axis),
     "concatenate": views.concatenate,
+    "hstack": lambda arrays: views.concatenate(arrays, int(expression_of(arrays[0]).ndim > 1)),
+    "outer": lambda a, b: a.ravel()[:, None] * expression_of(b).ravel(),
+    "take_along_axis": _take_along_axis,
+    "rint": Expression.round,
     "stack": views.stack,
     "roll": lambda a, shift, axis=None: views.view(a, "roll", (shift, axis)),
     "moveaxis": lambda a, source, destination: views.view(a, "moveaxis", (source, destination)),

@@ -97,6 +97,7 @@ OPERATIONS = {
     "exp": Operation(np.exp, "np.exp(float({0}))", _rising(np.exp), "real"),
     "log": Operation(np.log, "np.log(float({0}))", _rising(np.log), "real"),
     "floor": Operation(np.floor, "np.floor(float({0}))", _floored, "real"),
+    "rint": Operation(np.rint, "np.rint(float({0}))", _rising(np.rint), "real"),
     "where": Operation(np.where, "({1} if {0} else {2})", lambda _, a, b: _span(*a, *b)),
     "excess": Operation(lambda a, b: np.maximum(a - b, 0), "max({0} - {1}, 0)", _excess),
     "real_excess": Operation(_real_excesses, "real_excess({0}, {1})", _excess, "real"),

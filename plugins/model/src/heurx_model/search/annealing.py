@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -18,14 +18,6 @@ _QUENCH = 0.98
 _MOST_ACCEPTED = 0.15
 _MOST_MOVES_PER_CELL = 1000
 _FORGETTING = 0.9
-_TEMPERATURE_OPTIONS = (
-    "initial_temperature",
-    "initial_acceptance",
-    "initial_scale",
-    "final_temperature",
-    "final_acceptance",
-    "cooling_range",
-)
 
 
 @component
@@ -43,20 +35,13 @@ class EarlyMetropolis(GeneralOnly):
 
 @component
 class Measured(GeneralOnly):
-    """Cools geometrically, between temperatures that follow from the uphill moves that are being accepted.
+    """Cools at a pace that follows from the uphill moves that are being accepted, and ends with a quench.
 
-    If the search is given a temperature, or an option that fixes one, this is plain geometric cooling.
+    On the way it may go below the final temperature, unless the search was given that outright.
     """
 
     method: ClassVar[str] = "temperatures set by the rate of accepted uphill moves"
 
-    heat: float = option(
-        0.3,
-        "The highest temperature, over a large but usual change in the objective.",
-        above=0,
-        tune=(0.02, 2),
-        log=True,
-    )
     most_active: float = option(
         5.0,
         "Cooling hurries while each cell has more uphill moves than this that would be accepted.",
@@ -74,20 +59,8 @@ class Measured(GeneralOnly):
         engine, search = scene.instance.engine, scene.stage.roles["search"][0].component
         moves = min(engine.moves_per_cell, _MOST_MOVES_PER_CELL)
         most, least = min(_MOST_ACCEPTED, self.most_active / moves), self.least_active / moves
-        steers = all(getattr(search, name, None) is None for name in _TEMPERATURE_OPTIONS)
-        cooling = _Cooling(
-            scene.run,
-            _uphill(scene),
-            np.zeros(_BINS),
-            self.heat * engine.scales.objective,
-            most,
-            least,
-            steers,
-        )
-        if steers:
-            used: Any = {"initial_temperature": cooling.hottest, "final_temperature": lambda: cooling.current}
-            scene.on_begin(lambda: scene.resolve(search, **used))
-        return cooling
+        coldest = getattr(search, "final_temperature", None) or 0.0
+        return _Cooling(scene.run, _uphill(scene), np.zeros(_BINS), coldest, most, least)
 
 
 def _uphill(scene: Scene) -> "_Uphill":
@@ -145,10 +118,9 @@ class _Cooling:
     run: Run
     uphill: _Uphill
     offered: Array
-    hottest: float
+    coldest: float
     most_rate: float
     least_rate: float
-    steers: bool
     current: float = state(0.0)
     share: float = state(2.0)
     evaluations: int = state(0)
@@ -159,12 +131,12 @@ class _Cooling:
 
     @helper(inline=False)
     def temperature(self, initial: float, final: float, share: float) -> float:
-        if not self.steers:
-            return float(initial * (final / initial) ** share)
+        if share >= 1:
+            return final
         step, left, self.share = share - self.share, _QUENCH - self.share, share
         self._take_in(step > 0)
         if step <= 0:
-            self.current = self.hottest
+            self.current = initial
         elif share >= _QUENCH:
             self.current *= 0.1 ** (step / (1 - _QUENCH))
         else:
@@ -172,11 +144,12 @@ class _Cooling:
             if rate > self.most_rate:
                 self.current *= 0.97 ** (step * _LEVELS)
             elif rate >= self.least_rate:
-                self.current *= (self._coldest() / self.current) ** (step / left)
+                self.current *= (self._freezing_point() / self.current) ** (step / left)
             elif self.trials * self.least_rate > 1:
-                self.current = min(self.hottest, self.current * 1.003 ** (step * _LEVELS))
+                self.current = min(initial, self.current * 1.003 ** (step * _LEVELS))
             else:
                 self.current *= 0.01**step
+        self.current = max(self.current, self.coldest, 1e-300)
         return self.current
 
     def _take_in(self, known_temperature: bool) -> None:
@@ -198,7 +171,7 @@ class _Cooling:
                 accepted += self.offered[place] * math.exp(-self.uphill.delta(place) / temperature)
         return accepted / max(1.0, self.trials)
 
-    def _coldest(self) -> float:
+    def _freezing_point(self) -> float:
         temperature = self.current
         while temperature > 1e-6 * self.current and self._rate(temperature) > self.least_rate:
             temperature *= 0.85

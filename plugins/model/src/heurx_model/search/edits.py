@@ -1,5 +1,6 @@
 """Draws a model's moves, and writes them into its cells."""
 
+import math
 from typing import TypeAlias
 
 from heurx import Array, Rng, compiled, helper, state
@@ -95,7 +96,7 @@ class Edits:
         if action == CHANGE:
             return self._another(here, count, rng), rng.below(own[TWIN_COUNT])
         if action == STEP:
-            new = value + (2 * rng.below(2) - 1) * (1 + rng.below(1 + rng.below(1 + count // 8)))
+            new = value + (2 * rng.below(2) - 1) * _of_any_size(count // 4, rng)
             return (new if new < count else -1), 1
         room = (
             own[BLOCK_LENGTH] - (here - own[FIRST]) // own[BLOCK_STRIDE] % own[BLOCK_LENGTH]
@@ -118,7 +119,7 @@ class Edits:
             return there, self._another(there, count, rng)
         if action == TRANSFER:
             most = min(count - 1 - value, self._value(there))
-            return (there if most else -1), 1 + rng.below(1 + rng.below(most))
+            return (there if most else -1), _of_any_size(max(1, most), rng)
         if action == RECTANGLE:
             step = (room - 1 - rng.below(own[BLOCK_LENGTH])) * own[BLOCK_STRIDE]
             return (there if step and self._value(here + step) != self._value(there + step) else -1), step
@@ -189,3 +190,9 @@ class Edits:
 
     def _is_free(self, place: int) -> bool:
         return bool(self.solution.cells.slot_of[self.places[place]] >= 0)
+
+
+@helper
+def _of_any_size(most: int, rng: Rng) -> int:
+    """From 1 to `most`, with each order of magnitude equally likely."""
+    return min(most, int(math.pow(most + 1.0, rng.unit())))

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from ..model import Model
 
 _ROUNDING = 1e-9
+_HEAT, _COOLING_RANGE = 0.3, 300.0
 
 
 class GeneralEngine:
@@ -83,13 +84,15 @@ class GeneralEngine:
     def defaults(self, kind: str, budget: Budget) -> Mapping[str, Any]:
         size, evaluations = self._model.encoding.size, budget.evaluations()
         draws = max(50, round(min(size * self.moves_per_cell / 2, evaluations / 50)))
-        own: dict[str, dict[str, Any]] = {
-            "sa": {"acceptance": "early-metropolis"},
-            "tabu": {"search.samples": max(10, round(min(draws, math.sqrt(evaluations) / 2)))},
-            "ils": {"search.samples": draws},
-            "grasp": {"search.samples": draws},
-        }
-        return {"neighbourhood": "derived", **own.get(kind, {})}
+        own: dict[str, Any] = {"neighbourhood": "derived"}
+        if kind == "sa":
+            own["acceptance"], own["search.cooling_range"] = "early-metropolis", _COOLING_RANGE
+            own["search.initial_temperature"] = _HEAT * self.scales.objective
+        elif kind == "tabu":
+            own["search.samples"] = max(10, round(min(draws, math.sqrt(evaluations) / 2)))
+        elif kind in ("ils", "grasp"):
+            own["search.samples"] = draws
+        return own
 
     def recommendations(self, budget: Budget) -> Sequence[str]:
         return ["sa"]

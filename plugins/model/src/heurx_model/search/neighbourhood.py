@@ -14,7 +14,7 @@ from .solution import Priced
 _BURST = 32
 _REVIEWS = 2000
 _LEAST_BETWEEN_REVIEWS = 2
-_MOST_HASTE, _URGENCY = 5.0, 4.0
+_MOST_HASTE, _URGENCY, _HURRY = 10.0, 4.0, 1.5
 _WORK_OF_A_DRAW = 6
 _MOST_ATTRIBUTES = 10**7
 
@@ -167,9 +167,10 @@ class _Moves(Neighbourhood):
         # Where reviews are few, or time is running out with nothing feasible, each must do more.
         haste = min(_MOST_HASTE, math.sqrt(abs(self.reviewed - before) * _REVIEWS))
         self._find_suspects()
-        self.weights.review(
-            self.reviewed, haste * (1 + _URGENCY * self.reviewed**2 * (self.run.best_violation > 0))
-        )
+        if self.run.best_violation > 0:
+            self.weights.review(min(1.0, _HURRY * self.reviewed), haste * (1 + _URGENCY * self.reviewed**2))
+        else:
+            self.weights.review(self.reviewed, haste)
         self.solution.renew()
         self.selection.review()
 

@@ -70,6 +70,8 @@ class _Walk:
                 state.undo()
                 self.edits.write(self.edits.draw(self.operators[phase * samples + sample], self.rng))
                 delta = solution.price(math.inf)
+                if delta == math.inf:
+                    continue
                 if phase == 0:
                     self.changes[sample] = abs(delta)
                 if phase == 0 or delta <= 0:

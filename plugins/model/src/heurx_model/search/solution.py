@@ -57,6 +57,7 @@ class Priced(Solution):
 
     own_cost: float = heurx.state(0.0)
     penalty: float = heurx.state(0.0)
+    excess: float = heurx.state(0.0)
     broken: int = heurx.state(0)
     was_feasible: bool = heurx.state(False)
     bound: float = heurx.state(math.inf)
@@ -102,7 +103,7 @@ class Priced(Solution):
             if group:
                 self.penalties[self.stage_of_group[group]] += amount
                 self.penalty += amount
-                self.violation += new - old
+                self.excess += new - old
                 self.broken += int(new > 0) - int(old > 0)
                 state.whole[address + 3] += int(new < old and new == 0)
             else:
@@ -122,8 +123,7 @@ class Priced(Solution):
     @helper(inline=False)
     def adopt_trial(self) -> None:
         self.trial_cells = self.state.changed
-        self.propagate(math.inf, 0.0, self.stale)
-        if self.state.faulty:
+        if self.propagate(math.inf, 0.0, self.stale) == math.inf or self.state.faulty:
             self._explain_fault()
         self.commit()
         if self.stale:
@@ -167,7 +167,7 @@ class Priced(Solution):
                 penalty += real[address + 1] * real[address]
                 violation += real[address]
                 broken += 1
-        self.own_cost, self.penalty, self.violation, self.broken = own_cost, penalty, violation, broken
+        self.own_cost, self.penalty, self.excess, self.broken = own_cost, penalty, violation, broken
         self._conclude()
 
     def objective(self) -> float:
@@ -177,17 +177,17 @@ class Priced(Solution):
         return len(self.rules) > 0
 
     def tolerance(self) -> float:
-        return 1e-14 * abs(self.own_cost) + 1e-11 * self.scale
+        return 1e-14 * abs(self.own_cost) + 1e-13 * self.penalty + 1e-11 * self.scale
 
     @in_python
     def snapshot(self) -> Snapshot:
         return _Journalled(self, self.values.copy(), self)
 
     def _conclude(self) -> None:
-        if self.broken:
-            self.violation = max(self.violation, 1e-300)
-        else:
-            self.violation, self.penalty, self.was_feasible = 0.0, 0.0, True
+        """Callers may assign `cost` and `violation`, so the running totals are kept apart from those."""
+        if not self.broken:
+            self.excess, self.penalty, self.was_feasible = 0.0, 0.0, True
+        self.violation = max(self.excess, 1e-300) if self.broken else 0.0
         self.cost = self.own_cost + self.penalty
 
     @in_python
