@@ -57,7 +57,7 @@ class ScalingPlanner(Planner):
             f"Annealing cools geometrically to {syllabus.FINAL_TEMPERATURE}u, with "
             f"{syllabus.ITERATIONS_PER_TEMPERATURE * self._effort:g}n iterations at each temperature and at "
             f"most {syllabus.MOST_TEMPERATURES} temperatures. Reheating goes back to half of the initial "
-            f"temperature after {syllabus.REHEAT_AFTER} coolings of a frozen walk without improvement.",
+            f"temperature once the cost has stood still for {syllabus.REHEAT_AFTER} coolings or more.",
             f"Tabu search prices all neighbours, has no aspiration, and stops after "
             f"{self._scaled(syllabus.STALL):,} iterations without improvement.",
             f"The genetic algorithm has {syllabus.POPULATION} members, one of them elite, roulette "
