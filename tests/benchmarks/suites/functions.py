@@ -13,9 +13,9 @@ from peers.plain_functions import linear, tour_by_loop, tour_by_numpy
 
 # The function, its encoding, heurx's as_list, whether the peer passes lists, and the peer's temperatures.
 CASES = [
-    (linear, heurx.Bits(100), None, False, (1.0, 0.01)),
-    (tour_by_numpy, heurx.Permutation(50), None, False, (0.3, 0.01)),
-    (tour_by_loop, heurx.Permutation(50), None, True, (0.3, 0.01)),
+    (linear, heurx.Bits(100), False, False, (1.0, 0.01)),
+    (tour_by_numpy, heurx.Permutation(50), False, False, (0.3, 0.01)),
+    (tour_by_loop, heurx.Permutation(50), True, True, (0.3, 0.01)),
     (tour_by_loop, heurx.Permutation(50), False, False, (0.3, 0.01)),
 ]
 PEERS = {"sa": ("simanneal", 100_000), "ga": ("deap", 20_000)}

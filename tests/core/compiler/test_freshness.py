@@ -58,6 +58,11 @@ CODE = {
     "signature": ("f = njit('i8(f8)')(lambda a: a)", "1 + 12 * f(0.5)", "f = njit('f8(f8)')(f.py_func)"),
     "literal index": ("T, K = (1, 'a', 7), 0", "T[K]", "K = 2"),
     "functions": ("F = (njit(lambda: 1), 'a')", "F[0]()", "F = (njit(lambda: 7), 'a')"),
+    "table of functions": (
+        "K = 1\nF = njit('f8(f8)')(lambda a: a + K), njit('f8(f8)')(lambda a: a)",
+        "F[x[0]](0.0)",
+        "K = 7",
+    ),
     "recursion": ("K = 1\n@njit\ndef f(n):\n    return K if n == 0 else f(n - 1)\nf(1)", "f(3)", "K = 7"),
     "generator": ("K = 1\n@njit\ndef f():\n    yield K", "next(f())", "K = 7"),
     "alias": (
@@ -82,6 +87,11 @@ CODE = {
         "K = 1\n@extending.overload_method(numba.types.Integer, 'heurx_test')\n"
         "def _(a):\n    return lambda a: K",
         "len(x).heurx_test()",
+        "K = 7",
+    ),
+    "overloaded builtin": (
+        "K = 1\n@extending.overload(ascii)\ndef _(a):\n    return lambda a: K",
+        "ascii(x)",
         "K = 7",
     ),
     "intrinsic": (
@@ -114,6 +124,7 @@ def value_of(cost):
     return heurx.CostFunction(cost, heurx.Bits(3)).solution().evaluate()
 
 
+@pytest.mark.filterwarnings("ignore:First-class function")
 @pytest.mark.parametrize("form", [*DATA, *CODE])
 def test_an_edit_is_seen_and_new_data_compiles_nothing(form):
     definition, expression, edit = (DATA | CODE)[form]
@@ -126,6 +137,16 @@ def test_an_edit_is_seen_and_new_data_compiles_nothing(form):
     before = heurx.overhead.compilations
     assert value_of(names["cost"]) == 7
     assert heurx.overhead.compilations == before
+
+
+@pytest.mark.parametrize("form", ["callee", "partial", "vectorize"])
+def test_interpreted_code_sees_edits_behind_numbas_decorators_too(form):
+    definition, expression, edit = (DATA | CODE)[form]
+    names = cell(f"{definition}\ninner = heurx.helper(lambda: {expression})\ncost = njit(lambda x: inner())")
+    with heurx.interpreted():
+        assert value_of(names["cost"]) == 1
+        exec(edit, names)
+        assert value_of(names["cost"]) == 7
 
 
 def test_a_part_that_exists_sees_edits_in_the_parts_that_it_holds():

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import traceback
 
 import numpy as np
 import pytest
@@ -21,7 +22,7 @@ def test_a_short_run_compiles_nothing_and_walks_as_a_compiled_one(monkeypatch, e
 
         def cost(x):
             seen.append(x.tolist())
-            callers.add(sys._getframe(2).f_globals["__name__"])
+            callers.update(frame.f_globals["__name__"] for frame, _ in traceback.walk_stack(sys._getframe()))
             return uneven(x)
 
         heurx.minimize(cost, encoding, "sa", max_evaluations=1000, seed=1)

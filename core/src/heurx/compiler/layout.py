@@ -99,6 +99,8 @@ def packed(*numbers: int) -> bytes:
 
 def words_of(kind: Any, value: Any) -> bytes:
     """A value whose kind `kind_of` gave, in whole words."""
+    if type(value) is int or type(value) is float:
+        return struct.pack("q" if type(value) is int else "d", value)
     if isinstance(kind, ArrayKind):
         return packed(value.__array_interface__["data"][0], value.size, *value.shape, *value.strides)
     if isinstance(kind, TupleKind):

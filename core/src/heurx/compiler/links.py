@@ -1,6 +1,6 @@
 """Functions that are compiled on their own, so that a new one needs no new search."""
 
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from heurx.compiler.images import is_running
 from heurx.compiler.layout import Block, LinkKind, kind_of, packed, words_of
 from heurx.compiler.routines import Routine, is_interpreting
 from heurx.compiler.scopes import Data, scope_of
-from heurx.compiler.sources import Source, source_of
+from heurx.compiler.sources import numba_objects, source_of
 from heurx.errors import ContractError
 
 _KINDS = {int: "int64", float: "float64", bool: "bool", None: "none"}
@@ -63,12 +63,22 @@ class Link:
         """What the function returns, of whatever type; for callers in Python."""
         if is_interpreting():
             rest = iter(given)
-            return _in_python(self._source, [next(rest) if _is_open(a) else a for a in self._arguments])
+            with np.errstate(all="ignore"):
+                return self._in_python(*(next(rest) if _is_open(a) else a for a in self._arguments))
         for link in self.links:
             link.prepare()
         assert self._program is not None
         words = self._data.words.tobytes() + b"".join(map(words_of, self.kind.arguments, given))
         return self._program.run(words, [self])
+
+    @cached_property
+    def _in_python(self) -> Any:
+        function, given = self._source.py_func, self._source.partial
+        if numba_objects() and scope_of(self._source).calls_numba():
+            from heurx.compiler.backend.afresh import in_python
+
+            function = in_python(self._source)
+        return partial(function, *given.args, **given.keywords) if given else function
 
     def prepare(self) -> None:
         """Compile or load the function as it is now."""
@@ -92,14 +102,9 @@ class Link:
                 data.add(str(number), argument)
                 kinds.append(data.slots[str(number)].kind)
         self._watch, self._data = data.watch, Block(bytes(data.words))
-        self._latest = programs.Request(scope, tuple(kinds), (), self.kind.result)
-        return self._latest
-
-
-def _in_python(source: Source, arguments: list[Any]) -> Any:
-    given = source.partial or partial(source.py_func)
-    with np.errstate(all="ignore"):
-        return source.py_func(*given.args, *arguments, **given.keywords)
+        # The data holds the scope's address, so the scope must live as long.
+        self._scope, self._kinds = scope, tuple(kinds)
+        return programs.Request(scope, self._kinds, (), self.kind.result)
 
 
 def _is_open(argument: object) -> bool:

@@ -74,10 +74,9 @@ _compiling = threading.RLock()
 
 def loaded(request: Request) -> Program | None:
     name = repr(request)
-    program = _programs.pop(name, None)
-    if program:
-        _programs[name] = program
-    return program
+    with suppress(KeyError):
+        _programs.move_to_end(name)
+    return _programs.get(name)
 
 
 def program_for(ask: Callable[[], Request]) -> Program:

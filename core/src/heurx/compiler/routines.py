@@ -1,6 +1,7 @@
 """Functions and methods that run compiled when their arguments allow it, and as written otherwise."""
 
 import functools
+import inspect
 import os
 import types
 from collections.abc import Callable, Iterable, Iterator
@@ -14,6 +15,7 @@ from heurx.compiler import programs
 from heurx.compiler.layout import kind_of, packed, words_of
 from heurx.compiler.scopes import scope_of
 from heurx.compiler.sources import Source, source_of
+from heurx.errors import InputError
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -29,8 +31,13 @@ class Routine(Source):
     )
 
     def __init__(self, function: Any, unchecked: bool, fastmath: bool, inline: bool | None) -> None:
-        functools.update_wrapper(self, function)
         marked = source_of(function)
+        if not (inspect.isfunction(function) or (marked and not marked.partial)):
+            raise InputError(
+                f"{function!r:.60} cannot be compiled",
+                "mark a function made by `def` or `lambda`; a partial of that is compiled too",
+            )
+        functools.update_wrapper(self, function)
         super().__init__(marked.py_func if marked else function, unchecked, fastmath, inline)
 
     def __get__(self, part: object, owner: type | None = None) -> Any:

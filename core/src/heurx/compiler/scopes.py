@@ -19,6 +19,7 @@ from heurx.compiler.layout import (
     Constant,
     Named,
     Slot,
+    TupleKind,
     canonical,
     class_outline,
     kind_of,
@@ -86,7 +87,9 @@ class Data:
                 return Constant(scope, scope.name)
             self.words += packed(scope.address)
             return scope
-        if (numba := numba_objects()) and numba.is_foreign(value):
+        if (numba := numba_objects()) and numba.is_type(value):
+            return Constant(value, repr(value))
+        if numba and numba.is_foreign(value):
             numba.watch_all(value, self.watch)
             return Foreign(value, transient())
         if _is_enum_or_named_tuple(value):
@@ -131,6 +134,10 @@ class Scope(Named):
         once = (unidentified or self.way is Way.BY_NUMBA) and transient()
         self.name = digest_of((described(code), whose, switches, source.signatures, given, self.slots, once))
 
+    def calls_numba(self) -> bool:
+        """Whether it reaches something that numba marked, which keeps old globals if Python calls it."""
+        return self.way is Way.BY_NUMBA or any(_is_numbas(slot.kind) for slot in self.slots.values())
+
     def _add_defaults(self, data: Data) -> None:
         self.watch.attribute(self.function, "__defaults__")
         for named in (self.function.__kwdefaults__, self.source.partial and self.source.partial.keywords):
@@ -164,6 +171,13 @@ def scope_of(source: Source, callers: tuple[Any, ...] = ()) -> Scope:
     return scope
 
 
+def _is_numbas(kind: Any) -> bool:
+    inner = kind.value if isinstance(kind, Constant) else kind
+    if isinstance(inner, Scope):
+        return not callable(inner.source) or inner.calls_numba()
+    return isinstance(kind, Foreign) or (isinstance(kind, TupleKind) and any(map(_is_numbas, kind.items)))
+
+
 def _extensions(_: None) -> int:
     numba = numba_objects()
     return int(numba.extension_count()) if numba else 0
@@ -189,6 +203,8 @@ def _has_attributes(value: Any) -> bool:
     """Whether its attributes are looked up when a run begins, as with a module, a class or settings."""
     if isinstance(value, tuple):
         return hasattr(value, "_fields")
+    if inspect.isclass(value) and _library_name(value):
+        return False
     whole = isinstance(value, (*_LITERALS, np.ndarray, enum.Enum, list, dict, set)) or value is MISSING
     return not (whole or _is_enum_or_named_tuple(value) or (callable(value) and not inspect.isclass(value)))
 
@@ -199,10 +215,16 @@ def _library_name(value: Any) -> str | None:
         return value.__name__ if is_library(value.__name__) else None
     module = "numpy" if isinstance(value, np.ufunc) else getattr(value, "__module__", None)
     name = getattr(value, "__name__", None)
+    # These are methods of a hidden generator.
+    for random in ("random", "numpy.random"):
+        if (
+            isinstance(name, str)
+            and is_library(random)
+            and vars(sys.modules.get(random, sys)).get(name) is value
+        ):
+            return f"{random}.{name}"
     if not (isinstance(module, str) and isinstance(name, str)):
         return None
     is_error = inspect.isclass(value) and issubclass(value, BaseException)
     fixed = is_library(module) or module == "heurx.compiler.idioms" or (is_error and not is_users(value))
-    # numpy's random functions are methods of a hidden generator.
-    owner = np.random if module.startswith("numpy.random") else sys.modules.get(module)
-    return f"{module}.{name}" if fixed and getattr(owner, name, None) is value else None
+    return f"{module}.{name}" if fixed and getattr(sys.modules.get(module), name, None) is value else None

@@ -1,6 +1,7 @@
 """New copies of what numba's decorators made. The originals keep the globals that they first saw."""
 
 import copy
+import functools
 import inspect
 from types import CellType, FunctionType, ModuleType
 from typing import Any
@@ -8,6 +9,9 @@ from typing import Any
 import numba
 from numba.core import extending, types
 from numba.experimental import jitclass
+from numba.experimental.jitclass.base import JitClassType
+from numba.np.ufunc.gufunc import GUFunc
+from numba.stencils.stencil import StencilFunc
 
 from heurx.compiler.backend import marked
 from heurx.compiler.fingerprint import MISSING
@@ -21,6 +25,10 @@ class Copier:
     def __init__(self) -> None:
         self._copies: dict[int, tuple[Any, Any]] = {}
         self._classes: dict[Any, Any] = {}
+
+    @property
+    def has_copies(self) -> bool:
+        return bool(self._copies)
 
     def of(self, value: Any, names: tuple[str, ...] = ()) -> Any:
         if id(value) in self._copies:
@@ -95,15 +103,15 @@ class Copier:
         return stub
 
     def _decorated(self, value: Any) -> Any:
-        if isinstance(value, marked.JitClassType):
+        if isinstance(value, JitClassType):
             return self._class(value.class_type)
         function = self._function(marked.functions_of(value)[0])
         if isinstance(value, extending._Intrinsic):
             return extending.intrinsic(prefer_literal=value._prefer_literal, **value._ctor_kwargs)(function)
-        if isinstance(value, marked.StencilFunc):
+        if isinstance(value, StencilFunc):
             return numba.stencil(**value.options)(function)
         state = value._reduce_states()
-        if isinstance(value, marked.gufunc.GUFunc):
+        if isinstance(value, GUFunc):
             return type(value)._rebuild(**state | {"py_func": function, "cache": False})
         signatures = [result.signature for result in value._dispatcher.overloads.values()]
         return numba.vectorize(signatures if state["frozen"] else [], identity=value.identity)(function)
@@ -127,6 +135,26 @@ class Copier:
     def _field_type(self, field: Any) -> Any:
         is_class = isinstance(field, types.ClassInstanceType)
         return self._class(field.class_type).class_type.instance_type if is_class else field
+
+
+def in_python(source: Source) -> Any:
+    """A copy to interpret. The helpers that it calls stay in Python, and what numba marked is fresh."""
+    return _Interpreting().of(Source(source.py_func))
+
+
+class _Interpreting(Copier):
+    def __init__(self) -> None:
+        super().__init__()
+        self._compiled = Copier()
+
+    def of(self, value: Any, names: tuple[str, ...] = ()) -> Any:
+        if isinstance(value, Source) and id(value) not in self._copies:
+            return self._fill(self._keep(value, _blank(value.py_func)), value.py_func)
+        if isinstance(value, functools.partial):
+            return functools.partial(self.of(value.func), *value.args, **value.keywords)
+        if isinstance(value, Source | tuple | ModuleType):
+            return super().of(value, names)
+        return value if inspect.isfunction(value) else self._compiled.of(value, names)
 
 
 def _blank(original: Any) -> Any:

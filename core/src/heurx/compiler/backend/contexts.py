@@ -139,10 +139,11 @@ class _Convention(callconv.CPUCallConv):
         if loc is None and error in (IndexError, ZeroDivisionError) and arguments:
             arguments = (f"{arguments[0]} in {self.context.function_name}",)
         if self.context.counts_references:
-            return super().return_user_exc(builder, error, arguments, loc, **named)
-        # Without a `try` to look for, raising takes two instructions.
-        self.set_static_user_exc(builder, error, arguments, loc, **named)
-        return builder.ret(callconv.RETCODE_USEREXC)  # type: ignore[no-any-return]
+            super().return_user_exc(builder, error, arguments, loc, **named)
+        else:
+            # Without a `try` to look for, raising takes two instructions.
+            self.set_static_user_exc(builder, error, arguments, loc, **named)
+            builder.ret(callconv.RETCODE_USEREXC)
 
 
 class _ErrorModel(callconv.NumpyErrorModel):

@@ -17,7 +17,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from heurx.compiler import cache
-from heurx.compiler.backend.values import PartType
+from heurx.compiler.backend.values import PartType, session
 from heurx.compiler.fingerprint import digest_of, is_transient, transient
 from heurx.compiler.programs import toolchain
 
@@ -126,6 +126,9 @@ class Draft:
 
     def finish(self, result_type: Any, keep: bool = True, never_inlined: bool = False) -> Fragment:
         text, environments = self.text()
+        if is_transient(self.key) and session.copier.has_copies:
+            # The code may hold the addresses of fresh copies, so they must live as long as it does.
+            environments[transient()] = [session.copier]
         set_up = tuple({step: None for library in self._libraries for step in library._reload_init})
         movable = "numba.dynamic.globals" not in text and ".numba.unresolved" not in text
         plain = movable and is_plain(result_type) and not (environments or set_up or is_transient(self.key))

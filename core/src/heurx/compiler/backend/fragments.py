@@ -29,7 +29,16 @@ from heurx.compiler.scopes import Scope, Way
 
 # Forcing every function inline multiplies compile time for no gain; LLVM decides on the longer ones.
 _ALWAYS_INLINE_BYTECODE = 700
-_REFUSALS = (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError)
+# numba's passes report some code that they cannot handle by plain Python errors.
+_REFUSALS = (
+    errors.NumbaError,
+    errors.UnsupportedBytecodeError,
+    NotImplementedError,
+    AssertionError,
+    AttributeError,
+    KeyError,
+    TypeError,
+)
 
 
 def fragment(scope: Scope, argument_types: tuple[Any, ...], wary: bool) -> Fragment:

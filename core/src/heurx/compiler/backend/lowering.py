@@ -22,6 +22,7 @@ from heurx.compiler.backend.values import (
 )
 
 _BORROWED = ("phi", "cast", "build_tuple", "getiter", "iternext", "pair_first", "pair_second", "exhaust_iter")
+_ZERO = WORD_TYPE(0)
 _operations: dict[Any, Any] = {}
 
 
@@ -194,15 +195,30 @@ class Lowering(lowering.Lower):
         )
 
     def _place(self, kind: Any, index: Any, length: Any) -> Any:
+        """Where an index points. If it is checked, one comparison passes it unless it is negative."""
         builder, place = self.builder, self._cast(index, kind, types.int64 if kind.signed else types.uint64)
-        if kind.signed:
-            place = builder.select(
-                builder.icmp_signed("<", place, WORD_TYPE(0)), builder.add(place, length), place
-            )
-        if self.context.enable_boundscheck:
-            with builder.if_then(builder.icmp_unsigned(">=", place, length), likely=False):
+        if not self.context.enable_boundscheck:
+            if not kind.signed:
+                return place
+            return builder.select(builder.icmp_signed("<", place, _ZERO), builder.add(place, length), place)
+        usual = builder.block
+        with builder.if_then(builder.icmp_unsigned(">=", place, length), likely=False):
+            if kind.signed:
+                wrapped = builder.add(place, length)
+                wrong = builder.or_(
+                    builder.icmp_signed(">=", place, _ZERO), builder.icmp_signed("<", wrapped, _ZERO)
+                )
+                with builder.if_then(wrong):
+                    self._raise_out_of_bounds()
+                from_the_end = builder.block
+            else:
                 self._raise_out_of_bounds()
-        return place
+        if not kind.signed:
+            return place
+        either = builder.phi(WORD_TYPE)
+        either.add_incoming(place, usual)
+        either.add_incoming(wrapped, from_the_end)
+        return either
 
     def _raise_out_of_bounds(self) -> None:
         if self._out_of_bounds and not self.context.counts_references:

@@ -4,11 +4,12 @@ import ctypes
 import functools
 import hashlib
 import inspect
+import sysconfig
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from numba.core import ccallback, dispatcher, extending
+from numba.core import ccallback, dispatcher, extending, types
 from numba.core.typing.templates import builtin_registry
 from numba.experimental.jitclass.base import JitClassType
 from numba.np.ufunc import dufunc, gufunc
@@ -19,6 +20,8 @@ from heurx.compiler.references import is_library, look_up, names_in
 from heurx.compiler.sources import Source
 
 DECORATED = (dufunc.DUFunc, gufunc.GUFunc, extending._Intrinsic, JitClassType, StencilFunc)
+_C_FUNCTION = ctypes.CFUNCTYPE(None).__mro__[1]
+_OPERATORS = ""
 _KEPT_OPTIONS = ("parallel", "error_model", "fastmath")
 
 
@@ -38,11 +41,13 @@ class _Extensions:
             self._attributes + len(attributes),
         )
         for target, function_type in functions:
-            # Packages overload `len` and the operators for their own types, which are foreign in any case.
-            if getattr(target, "__module__", None) not in ("builtins", "_operator") and not hasattr(
-                target, "is_a_copy"
-            ):
-                self._note(self.of_functions, id(target), target, getattr(function_type, "templates", ()))
+            templates, module = getattr(function_type, "templates", ()), getattr(target, "__module__", None)
+            if module in ("builtins", "_operator"):
+                # Installed packages overload these for their own types, which are foreign in any case.
+                name = target.__name__ if module == "builtins" else _OPERATORS
+                self._note(self.of_attributes, name, target, filter(_is_local, templates))
+            elif not hasattr(target, "is_a_copy"):
+                self._note(self.of_functions, id(target), target, templates)
         for template in attributes:
             if hasattr(template, "_attr"):
                 self._note(self.of_attributes, template._attr, None, [template])
@@ -70,7 +75,7 @@ def templates_of(function: Any) -> list[Any]:
 
 def attribute_templates(names: Iterable[str]) -> list[Any]:
     known = _extensions.update().of_attributes
-    return [template for name in names for template in known.get(name, ())]
+    return [template for name in (*names, _OPERATORS) for template in known.get(name, ())]
 
 
 def source_of(value: Any) -> Source | None:
@@ -89,13 +94,26 @@ def source_of(value: Any) -> Source | None:
 
 
 def _source(owner: Any, function: Any, signatures: Any, options: dict[str, Any], local_types: Any) -> Source:
-    source = vars(owner).get("heurx_source")
+    source: Source | None = vars(owner).get("heurx_source")
     if source is None or source.py_func is not function:
         source = owner.heurx_source = Source(function, fastmath=options.get("fastmath", False))
         source.signatures = list(signatures)
         source.numba_options = {name: options[name] for name in _KEPT_OPTIONS if name in options}
         source.numba_options |= {"locals": dict(local_types)} if local_types else {}
     return source
+
+
+def _is_local(template: Any) -> bool:
+    code = getattr(getattr(template, "_overload_func", None), "__code__", None)
+    return code is not None and not code.co_filename.startswith(sysconfig.get_path("purelib"))
+
+
+def is_type(value: Any) -> bool:
+    """Whether it is one of numba's types, such as `numba.float64`, that its name describes in full."""
+    return isinstance(
+        value.dtype if isinstance(value, types.Array) else value,
+        types.Number | types.Boolean | types.UnicodeType,
+    )
 
 
 def _is_jitable(template: Any) -> bool:
@@ -105,11 +123,11 @@ def _is_jitable(template: Any) -> bool:
 
 
 def is_foreign(value: Any) -> bool:
-    return isinstance(value, (*DECORATED, ctypes._CFuncPtr)) or bool(templates_of(value))
+    return isinstance(value, (*DECORATED, _C_FUNCTION)) or bool(templates_of(value))
 
 
 def watch_attributes(names: Iterable[str], watch: Watch) -> bool:
-    """Watch the methods and attributes of these names that were added to numba's types, if there are any."""
+    """Watch the attributes and builtins of these names that a user has overloaded, if there are any."""
     templates = attribute_templates(names)
     for template in templates:
         watch_all(template._overload_func, watch)

@@ -20,32 +20,27 @@ def object_file(texts: Sequence[str], exports: Collection[str], target: dict[str
     with binding.create_context() as context, binding.parse_assembly(texts[0], context) as module:
         for text in texts[1:]:
             module.link_in(binding.parse_assembly(text, context))
-        counts_references = False
         for symbol in (*module.functions, *module.global_variables):
             if not (symbol.is_declaration or symbol.name in exports):
-                counts_references |= symbol.name == "NRT_decref"
                 symbol.linkage = binding.Linkage.internal
         module.verify()
-        _simplify(module, machine, counts_references)
+        _simplify(module, machine)
         _optimise(module, machine, target["opt"])
         symbols = (*module.functions, *module.global_variables)
         imports = tuple(s.name for s in symbols if s.is_declaration and not s.name.startswith("llvm."))
         return machine.emit_object(module), imports
 
 
-def _simplify(module: Any, machine: Any, counts_references: bool) -> None:
-    """Reference counts must be gone, and loops not yet unrolled, for the full round to vectorise."""
+def _simplify(module: Any, machine: Any) -> None:
+    """Reference counts must be gone, and loops not yet unrolled, for the full round to vectorise.
+
+    Without this round, even a Lin-Kernighan search, which counts no references, is a twentieth slower.
+    """
     tuning = binding.create_pipeline_tuning_options(speed_level=1)
     tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
     builder = binding.create_pass_builder(machine, tuning)
-    if counts_references:
-        passes = builder.getModulePassManager()
-        passes.add_refprune_pass()
-    else:
-        passes = binding.create_new_module_pass_manager()
-        passes.add_sroa_pass()
-        passes.add_simplify_cfg_pass()
-        passes.add_instruction_combine_pass()
+    passes = builder.getModulePassManager()
+    passes.add_refprune_pass()
     passes.run(module, builder)
 
 

@@ -24,7 +24,8 @@ class Job:
     """One object file, which is made by whoever claims it first."""
 
     def __init__(self, *arguments: Any) -> None:
-        self.arguments, self.answer = arguments, None
+        self.arguments = arguments
+        self.answer: optimiser.ObjectFile | None = None
         self.claim, self.released = threading.Lock(), threading.Event()
 
     def do_unless_claimed(self) -> None:

@@ -175,7 +175,10 @@ def _add_scope_parameter(function: Any) -> None:
 def _handed_to_numba(scope: Scope) -> Any:
     """A function with the same parameters, which calls a fresh copy that numba compiles its own way."""
     parameters = scope.source.parameters().values()
-    forms = {inspect.Parameter.VAR_POSITIONAL: "*{0}", inspect.Parameter.KEYWORD_ONLY: "{0}={0}"}
+    forms: dict[Any, str] = {
+        inspect.Parameter.VAR_POSITIONAL: "*{0}",
+        inspect.Parameter.KEYWORD_ONLY: "{0}={0}",
+    }
     passed = ", ".join(forms.get(each.kind, "{0}").format(each.name) for each in parameters)
     namespace = {"__name__": __name__, "_fresh_copy": session.copier.dispatcher(scope.source)}
     return eval(f"lambda {', '.join(each.name for each in parameters)}: _fresh_copy({passed})", namespace)

@@ -16,6 +16,7 @@ from heurx.compiler.backend.drafts import Fragment, key_for, reference_counting,
 from heurx.compiler.backend.loader import ENTRY, LINK, MachineCode
 from heurx.compiler.backend.optimiser import ObjectFile
 from heurx.compiler.backend.parallel import Job, Processes
+from heurx.compiler.fingerprint import is_transient
 
 # Characters of LLVM code; below this, starting the optimiser costs more than sharing saves.
 _SMALLEST_UNIT = 20_000
@@ -59,7 +60,7 @@ class Units:
             files = [job.result(), *(self._made(each.key) for each in fragments if each.key in self._units)]
             imports = {name for _, names in files for name in names if not name.startswith("heurx_")}
             code = MachineCode(tuple(file for file, _ in files), tuple(imports), environments, set_up)
-            if all(each.movable for each in fragments):
+            if not is_transient(root.key) and all(each.movable for each in fragments):
                 with contextlib.suppress(pickle.PicklingError, TypeError):
                     cache.save(root.key, serialize.dumps(code))
             return code

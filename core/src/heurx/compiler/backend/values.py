@@ -93,8 +93,9 @@ def _function_without_data(context: Any, builder: Any, callee_type: CalleeType, 
     return context.get_dummy_value()
 
 
-class UnusableError(Exception):
+class UnusableError(errors.TypingError):
     def __init__(self, kind: Unusable) -> None:
+        super().__init__(f"compiled code cannot read a {kind.name}")
         self.kind = kind
 
 
