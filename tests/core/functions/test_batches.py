@@ -73,6 +73,13 @@ def test_batches_leave_few_processes_idle(size, batch):
     assert sum(sizes) / sum(-(-count // batch) * batch for count in sizes) > (0.9 if size >= batch else 0.8)
 
 
+def test_batches_of_a_space_with_an_order_are_full_too():
+    sizes, space = [], Space(a=Real(0, 1), n=Integer(1, 16), order=heurx.Permutation(8))
+    function = lambda x: sizes.append(len(x.a)) or x.a + x.n + x.order @ np.arange(8)  # noqa: E731
+    heurx.minimize(function, space, vectorized=True, max_evaluations=300, seed=1)
+    assert sum(count % 2 for count in sizes) < 15
+
+
 def test_calls_really_overlap():
     meeting, met = threading.Barrier(2), []
 

@@ -127,3 +127,7 @@ def test_bounds_may_be_none_or_given_in_order():
 def test_mistakes_are_named(make, words):
     with pytest.raises(InputError, match=words):
         make()
+
+
+def test_the_operators_of_a_space_keep_their_contracts():
+    heurx.check(heurx.CostFunction(cost, SPACE), compile=False)

@@ -50,7 +50,8 @@ def seeding(fixture: Fixture) -> None:
     seen = set()
     for _ in trials(count):
         first, second = draw(fixture), draw(twin)
-        if not np.array_equal(first, second):
+        # The move of a mix is a nest of tuples, which is no array.
+        if not (first == second if isinstance(first, tuple) else np.array_equal(first, second)):
             problem = "gave different results with the same seed"
             raise broken(fixture.part, method, problem, _FIX, first=first, second=second)
         seen.add(shown(first))

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
@@ -46,6 +46,8 @@ class Caller:
         self._recorded = facilities.checkpoint.outcomes if facilities.checkpoint else {}
         self._ready: dict[Call, Outcome] = {}
         self._tasks: dict[Future[list[Outcome]], list[Call]] = {}
+        self._backlog: deque[tuple[list[Call], Any]] = deque()
+        self._started: set[Call] = set()
 
     def key_of(self, row: Array) -> Any:
         # Adding zero turns -0.0 into 0.0. Lists have many rows for one solution, so they go by their export.
@@ -67,15 +69,19 @@ class Caller:
         if call in self._recorded:
             outcome = self._recorded[call]
         else:
-            if call not in self._ready and not any(call in calls for calls in self._tasks.values()):
+            if call not in self._started:
                 self._start({call: row})
             while call not in self._ready:
                 self._collect()
             outcome = self._ready.pop(call)
+            self._started.remove(call)
         if outcome.error:
             self.failed, self.last_error = self.failed + 1, outcome.error
         if self.noisy:
             self._repeats[key] += 1
+            # Only a checkpoint needs the counts for longer than a batch.
+            if not (self._started or self.facilities.checkpoint):
+                self._repeats.clear()
         else:
             if len(self._memory) >= _MOST_REMEMBERED:
                 self._memory.clear()
@@ -85,12 +91,11 @@ class Caller:
     def foresee(self, rows: Sequence[Array]) -> None:
         """Start the calls on these rows, whose outcomes will be asked for in this order."""
         self._abandon_waiting_tasks()
-        started = {*self._ready, *(call for calls in self._tasks.values() for call in calls)}
         new, seen = {}, Counter[Any]()
         for row in rows:
             call = self._call(key := self.key_of(row), seen[key])
             seen[key] += 1
-            if key not in self._memory and call not in self._recorded and call not in started:
+            if key not in self._memory and call not in self._recorded and call not in self._started:
                 new[call] = row
         if new:
             self._start(new)
@@ -100,17 +105,26 @@ class Caller:
 
     def _start(self, rows: dict[Call, Array]) -> None:
         pool, calls = self.facilities.pool, list(rows)
+        self._started.update(calls)
         together = self.job.vectorized or (pool and pool.as_lists)
         pieces = min(len(calls), pool.pieces if pool else 1) if together else len(calls)
         for piece in (calls[first::pieces] for first in range(pieces)):
             arguments = [self._argument([rows[call] for call in piece]) for _ in self.job.functions]
             if pool:
-                self._tasks[pool.submit(arguments, len(piece))] = piece
+                self._backlog.append((piece, arguments))
             else:
                 began = time.perf_counter()
                 outcomes = self.job.outcomes(arguments, len(piece))
                 self.least_seconds = min(self.least_seconds, time.perf_counter() - began)
                 self._finish(piece, outcomes)
+        self._submit_backlog()
+
+    def _submit_backlog(self) -> None:
+        """With a checkpoint, a task waits until one is recorded, so a kill loses only running ones."""
+        pool = self.facilities.pool
+        while pool and self._backlog and not (self.facilities.checkpoint and len(self._tasks) >= pool.pieces):
+            calls, arguments = self._backlog.popleft()
+            self._tasks[pool.submit(arguments, len(calls))] = calls
 
     def _argument(self, rows: list[Array]) -> Any:
         if self.facilities.pool and self.facilities.pool.as_lists:
@@ -130,6 +144,7 @@ class Caller:
         self._take_finished_tasks()
         if errors:
             raise errors[0]
+        self._submit_backlog()
 
     def _take_finished_tasks(self) -> None:
         for task in [task for task in self._tasks if task.done() and not task.exception()]:
@@ -143,6 +158,8 @@ class Caller:
 
     def _abandon_waiting_tasks(self) -> None:
         self._tasks = {task: calls for task, calls in self._tasks.items() if not task.cancel()}
+        self._backlog.clear()
+        self._started = {*self._ready, *(call for calls in self._tasks.values() for call in calls)}
 
     def close(self) -> None:
         """After an early stop: record what has finished, and let nothing more begin."""

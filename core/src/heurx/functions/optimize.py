@@ -123,7 +123,7 @@ def solve(
         if counts.processes:
             facilities.pool = stack.enter_context(process_pool(problem.job(), counts.processes))
         elif executor is not None:
-            facilities.pool = executor_pool(problem.job(), executor, at_once)
+            facilities.pool = executor_pool(problem.job(), executor, problem.batch_size)
         composition = compose(problem, search, **settings)
         if checkpoint is not None:
             facilities.checkpoint = stack.enter_context(closing(Checkpoint(checkpoint)))

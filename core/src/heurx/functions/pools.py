@@ -24,7 +24,7 @@ _own_job: list[Job] = []
 
 
 class Pool(NamedTuple):
-    """`submit` takes the arguments of `Job.outcomes`. A vectorized batch is cut into `pieces` tasks."""
+    """`submit` takes the arguments of `Job.outcomes`. It can do `pieces` tasks at once."""
 
     submit: Callable[[Any, int], Future[list[Outcome]]]
     pieces: int = 1

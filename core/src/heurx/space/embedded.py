@@ -1,5 +1,7 @@
 """One encoding's moves, made on its block of a longer row."""
 
+from typing import Any
+
 from heurx.compiler import Array, compiled, in_python
 from heurx.encodings.moves.edits import Edits
 from heurx.protocols.neighbourhood import Move
@@ -55,6 +57,14 @@ class Embedded(Edits):
 
     def dropped(self, move: Move, out: Array) -> int:
         return self._renumbered(self._current().dropped(move, out), out)
+
+    @in_python
+    def describe(self, move: Move, instance: Any) -> str:
+        self.make(move)
+        after = instance.export(self.values)
+        self.unmake(move)
+        before = instance.export(self.values)
+        return ", ".join(f"{name} to {value!r:.40}" for name, value in after.items() if value != before[name])
 
     @in_python
     def width(self) -> int:

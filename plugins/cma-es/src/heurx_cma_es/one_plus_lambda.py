@@ -1,5 +1,6 @@
 """The (1+λ) evolution strategy, which lets any encoding be searched in batches."""
 
+import zlib
 from collections.abc import Mapping
 from functools import partial
 from typing import ClassVar, TypeAlias
@@ -10,7 +11,8 @@ from heurx import Array, Neighbourhood, Scene, Search, component, option
 from heurx_cma_es.coordinates import coordinates_of
 from heurx_cma_es.pricing import Pricing, in_numpy
 
-_SHARE_WITH_ANOTHER_MOVE = 0.2
+_SHARE_WITH_ANOTHER_MOVE, _FURTHER_MOVES = 0.2, 4
+_MOST_REMEMBERED = 10_000
 
 
 @component
@@ -59,22 +61,28 @@ class Mutants:
     def __init__(self, pricing: Pricing, moves: Moves) -> None:
         self.pricing, self.moves = pricing, [part for part, _ in moves]
         self._ends = np.cumsum([weight for _, weight in moves])
+        self._tried: set[int] = set()
 
     def of(self, parent: Array, count: int) -> Array:
+        """A mutant that was tried lately is mutated further, as a repeat would leave a process idle."""
         rows, generator = np.tile(parent, (count, 1)), self.pricing.generator
+        if len(self._tried) > _MOST_REMEMBERED:
+            self._tried.clear()
+        self._tried.add(zlib.crc32(parent.tobytes()))
         for row, changes in zip(rows, generator.geometric(1 - _SHARE_WITH_ANOTHER_MOVE, count), strict=True):
-            for index in self._ends.searchsorted(generator.random(changes) * self._ends[-1]):
+            for change in range(1, changes + _FURTHER_MOVES):
+                index = self._ends.searchsorted(generator.random() * self._ends[-1])
                 self.moves[index].mutate(row, self.pricing.run.rng)
+                if change >= changes and (mark := zlib.crc32(row.tobytes())) not in self._tried:
+                    self._tried.add(mark)
+                    break
         return rows
 
-    def improved(self, parent: Array, count: int) -> Array:
+    def improved(self, parent: Array, cost: float, count: int) -> Array:
         """The best of a parent and `count` mutants, which are priced a batch at a time."""
-        cost, batch = None, self.pricing.batch
-        for _ in range(0, count, batch):
-            rows = self.of(parent, batch)
-            if cost is None:
-                rows[-1] = parent
+        for _ in range(0, count, self.pricing.batch):
+            rows = self.of(parent, self.pricing.batch)
             costs = self.pricing.costs_of_rows(rows)
-            if cost is None or costs.min() <= cost:
+            if costs.min() <= cost:
                 parent, cost = rows[costs.argmin()], costs.min()
         return parent

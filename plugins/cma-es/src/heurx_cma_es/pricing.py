@@ -43,6 +43,8 @@ class Pricing:
     def next_iteration(self) -> None:
         if not self.run.next_iteration():
             raise BudgetSpent
+        if self.weights is not None:
+            self.weights.adapt()
 
     def in_batches(self, count: int) -> int:
         """The least number from `count` up that leaves no process idle."""

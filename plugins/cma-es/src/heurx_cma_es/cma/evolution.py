@@ -38,7 +38,8 @@ class Evolution:
         self.gaussian = Gaussian(coordinates.first(size), start[:size], step, rates, form.diagonal)
         self.categories = Categories(counts, rates.recombination, start[size:]) if len(counts) else None
         self.surrogate = Surrogate(self.gaussian, counts, form.noisy) if form.surrogate else None
-        self.leader, self.generations = start, 0
+        self.generations = 0
+        self.leader, self.leading_cost = start, math.inf
         """The best point of the last generation."""
         self._bests: deque[float] = deque(maxlen=5 + math.ceil(10 * len(start) / population))
         self._record, self._record_generation, self._spread = math.inf, 0, math.inf
@@ -63,6 +64,7 @@ class Evolution:
         if gaussian.reals < self.size or self.generations % _GENERATIONS_BETWEEN_REVIEWS == 0:
             gaussian.confine()
         self.leader, best = points[order[0]], float(costs[order[0]])
+        self.leading_cost = best
         self._bests.append(best)
         self._spread = float(costs[order[self.population // 4]]) - best
         if best < self._record:

@@ -84,10 +84,9 @@ class CmaEs:
             while not evolution.has_converged():
                 pricing.next_iteration()
                 evolution.advance()
-                if pricing.weights:
-                    pricing.weights.adapt()
                 if moves:
-                    pricing.template[:] = mutants.improved(pricing.rows(evolution.leader[None])[0], size)
+                    leader = pricing.rows(evolution.leader[None])[0]
+                    pricing.template[:] = mutants.improved(leader, evolution.leading_cost, size)
                 if form.noisy:
                     pricing.run.solution.recommend(pricing.rows(evolution.centre()[None])[0])
             if not self.restarts:

@@ -37,6 +37,7 @@ class Surrogate:
         costs, unpriced, count = np.zeros(len(points)), np.ones(len(points), bool), batch
         terms, known = self._terms(points), self._terms(self._points)
         self._fit(known)
+        self._recall(points, costs, unpriced)
         while unpriced.any():
             waiting = np.flatnonzero(unpriced)
             if len(self._coefficients) and not self.noisy:
@@ -47,6 +48,7 @@ class Surrogate:
             self._costs = np.append(self._costs, costs[finite])[-self._memory :]
             known = np.vstack([known, terms[finite]])[-self._memory :]
             self._fit(known)
+            self._recall(points, costs, unpriced)
             if unpriced.any() and len(finite) == len(waiting) and self._agrees(known):
                 estimates = self._predict(terms)
                 return estimates - estimates[~unpriced].min() + costs[~unpriced].min()  # type: ignore[no-any-return]
@@ -66,6 +68,12 @@ class Surrogate:
         noise = -axes @ (self._coefficients[1 : 1 + size] @ axes / curvatures)
         longest, length = math.sqrt(size) + 2 * size / (size + 2), math.hypot(*noise)
         return noise * min(1.0, longest / length) if 0 < length < math.inf else None
+
+    def _recall(self, points: Array, costs: Array, unpriced: Array) -> None:
+        """Where all values are whole, points come again. They must not take up places in a batch."""
+        if not (self.noisy or self.gaussian.reals):
+            new, old = np.nonzero((points[:, None] == self._points).all(axis=2))
+            costs[new], unpriced[new] = self._costs[old], False
 
     def _terms(self, points: Array) -> Array:
         noise = self.gaussian.noise_of(points[:, : len(self.gaussian.mean)])
