@@ -78,6 +78,11 @@ def test_tabu_comes_near_a_best_known_value(data):
     assert solve(data / "knapsack/orlib/mknapcb5.txt", evaluations=3 * 10**8).reference.gap < 0.06
 
 
+@pytest.mark.parametrize("evaluations", [200, 500, 2000])
+def test_auto_solves_a_handful_of_items_in_a_small_budget(uncompiled, evaluations):
+    assert solve(([60, 100, 120, 35, 7], [10, 20, 30, 5, 40], 50), "auto", evaluations).objective == 220
+
+
 def test_every_screened_exchange_counts(uncompiled):
     items, packed = ([5, 9, 4, 7, 6], [3, 5, 2, 4, 3], 9), [1, 3]
     result = heurx.compose("knapsack", "tabu", items).run(start=packed, max_iterations=0, seed=1)

@@ -208,3 +208,17 @@ def test_a_return_goes_back_to_the_best_and_forgets():
     visited, result = visits(table, 7, Attributes(tenure=9), return_after=2)
     assert visited == ["001", "011"] * 2 + ["001"]
     assert result.counts["tabu.returns"] == 2
+
+
+@pytest.mark.parametrize("kicks", [0, 2])
+def test_a_walk_with_no_move_keeps_to_its_budget(kicks):
+    options = {"search": {"return_after": 1, "diversification": kicks, "samples": 0}}
+    result = heurx.minimize(sum, heurx.Integers(3, 1), "tabu", options=options, max_evaluations=50)
+    assert result.stop_reason == ("max-evaluations" if kicks else "finished")
+
+
+def test_a_walk_whose_moves_all_fail_is_kicked():
+    choices = {"neighbourhood": "lin-kernighan", "diversifier": "double-bridge"}
+    flat = heurx.compose("tsp", "tabu", {"distances": 1 - np.eye(9)}, **choices)
+    result = flat.run(max_iterations=10, seed=1)
+    assert (result.stop_reason, result.counts["tabu.returns"] > 2) == ("max-iterations", True)

@@ -8,8 +8,8 @@ from heurx import Budget, Preset
 from .instance import KnapsackInstance
 from .model.model import Model
 
-_LUMP = 0.25
-_SCREENS_A_SECOND, _FEWEST_SCREENS = (40_000, 200_000), 1000
+_LUMP, _FEW_ITEMS = 0.25, 30
+_SCREENS_A_SECOND, _SCREENS_PER_ITEM = (40_000, 200_000), 3
 _MOST_REMEMBERED = 1_000_000
 _WITHIN_CAPACITY = "exchange:0.9,refill:0.1"
 
@@ -36,7 +36,7 @@ _FOR_SEVERAL: dict[str, dict[str, Any]] = _FOR_ONE_CONSTRAINT | {
 # The screen is quick, but every exchange in it counts as an evaluation.
 _DRAWN: dict[str, Any] = {"neighbourhood": _WITHIN_CAPACITY, "search.samples": 300}
 _UNSCREENED: dict[str, dict[str, Any]] = {
-    "auto": {"search": "ga"},
+    "auto": {"search": "tabu:0.3,ga:0.7"},
     "tabu": _DRAWN,
     "sa": {"neighbourhood": _WITHIN_CAPACITY},
     "ils": _DRAWN | {"perturbation": _WITHIN_CAPACITY},
@@ -60,7 +60,7 @@ def default(instance: KnapsackInstance, budget: Budget) -> Iterator[Preset]:
         name, by_kind = "heavy items", _FOR_LUMPS
     yield from (Preset(name, values, kind) for kind, values in by_kind.items())
     yield from (Preset(name, {"search": search}, "auto") for search in reversed(_recommendations(model)))
-    if budget.max_evaluations and budget.max_evaluations < _FEWEST_SCREENS * screen:
+    if budget.max_evaluations and budget.max_evaluations < _SCREENS_PER_ITEM * len(model.core) * screen:
         yield from (Preset("few evaluations", values, kind) for kind, values in _UNSCREENED.items())
 
 
@@ -70,7 +70,7 @@ def textbook(instance: KnapsackInstance, budget: Budget) -> Iterator[Preset]:
 
 
 def _recommendations(model: Model) -> list[str]:
-    if _has_lumps(model):
+    if _has_lumps(model) and len(model.core) > _FEW_ITEMS:
         return ["ga:0.4,grasp:0.5,tabu:0.1", "ga", "sa", "tabu"]
     # The genetic algorithm repairs over all items and needs no fines, so it makes up for an ill-suited core.
     return ["tabu:0.9,ga:0.1" if model.binding > 1 else "tabu:0.5,ga:0.5", "tabu", "sa", "ga"]

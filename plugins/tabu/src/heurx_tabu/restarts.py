@@ -51,7 +51,8 @@ class Restarts:
             self.lowest = objective
             if not run.improves(next_delta) or solution.may_violate():
                 self.elite.offer(objective)
-        return self.stalled >= self.patience
+        kicks = self.diversification > 0 or self.jump_share > 0
+        return self.stalled >= self.patience or (kicks and next_delta == math.inf)
 
     def return_and_kick(self, walk: Any) -> None:
         rng = self.run.rng

@@ -33,7 +33,10 @@ class TabuWalk:
         while run.next_iteration():
             if run.recording():
                 self._note_scan()
+            priced = run.evaluations
             best = self.scan.best(self, nothing)
+            # An empty scan counts, or a search with no moves would never use up its budget.
+            run.spend(int(run.evaluations == priced))
             if self.restarts.is_due(best.delta):
                 self._forget()
                 self.restarts.return_and_kick(self)

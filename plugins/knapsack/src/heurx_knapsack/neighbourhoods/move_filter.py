@@ -56,7 +56,7 @@ class MoveFilter:
         slots, add_scores, drops = self.slots, self.estimates.add_scores, 0
         for slot in range(len(slots) - 1):
             self.drops[drops] = slot
-            drops += values[slots[slot]]
+            drops += int(values[slots[slot]])
             add_scores[slot] += CLOSED * values[slots[slot]]
         self.drops[drops] = len(slots) - 1
         return drops + 1
@@ -78,7 +78,7 @@ class MoveFilter:
             if self.words[word]:
                 for add in range(word * _WORD, min(len(slots), word * _WORD + _WORD)):
                     pairs[count, 0], pairs[count, 1] = slots[drop], slots[add]
-                    count += marks[add]
+                    count += int(marks[add])
         self.count = count
 
 
