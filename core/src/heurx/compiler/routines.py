@@ -13,6 +13,7 @@ import numpy as np
 
 from heurx.compiler import programs
 from heurx.compiler.layout import kind_of, packed, words_of
+from heurx.compiler.references import is_users, package_of
 from heurx.compiler.scopes import scope_of
 from heurx.compiler.sources import Source, source_of
 from heurx.errors import InputError
@@ -96,9 +97,12 @@ def in_python(method: F) -> F:
     float, int, bool or None. Its exceptions, Ctrl-C included, pass through the compiled loop.
     """
 
+    # Only core's methods and a user's call the user's code. A plugin's may be a whole search.
+    leaves_the_run = is_users(method) or package_of(method) == "heurx"
+
     @functools.wraps(method)
     def from_python(*arguments: Any, **named: Any) -> Any:
-        outside = _outside.get()
+        outside = _outside.get() if leaves_the_run else None
         return method(*arguments, **named) if outside is None else outside.run(method, *arguments, **named)
 
     cast(Any, from_python).stays_in_python = method
@@ -117,7 +121,7 @@ def interpreted() -> Iterator[None]:
 
 @contextmanager
 def interpreted_here() -> Iterator[None]:
-    """As `interpreted`, but not for other threads, nor for whatever an `in_python` method calls."""
+    """As `interpreted`, but not for other threads, nor for the user's functions that a run calls."""
     token = _outside.set(copy_context())
     try:
         with np.errstate(all="ignore"):

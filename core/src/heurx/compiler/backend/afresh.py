@@ -118,7 +118,9 @@ class Copier:
 
     def _class(self, old: Any) -> Any:
         if old not in self._classes:
-            methods = {name: _blank(f.py_func) for name, f in old.jit_methods.items()}
+            # From Python 3.14 on, a class keeps its annotations in a function, which is no method.
+            names = [name for name in old.jit_methods if not name.startswith("__annotate")]
+            methods = {name: _blank(old.jit_methods[name].py_func) for name in names}
             statics = {name: _blank(f.py_func) for name, f in old.jit_static_methods.items()}
             members = methods | {name: staticmethod(function) for name, function in statics.items()}
             for name, accessors in old.jit_props.items():
