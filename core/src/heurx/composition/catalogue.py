@@ -26,7 +26,7 @@ def named(registry: Registry, hook: str, choice: Any, fits: Sequence[str], role:
         raise InputError(
             f"{choice!r} cannot be a {role}", f"give a name, or an object with a {method} method"
         )
-    entry = _entry_of(registry, hook, type(configured))
+    entry = _entry_of(registry, hook, type(configured), fits)
     if entry and fits and entry.fits not in (*fits, None):
         raise InputError(f"the {role} {entry.name!r} is for {entry.fits} problems only")
     return entry.name if entry else type(configured).__name__, configured
@@ -39,9 +39,9 @@ def kinds_of(registry: Registry, hook: str, name: str, component: object) -> lis
     return list(dict.fromkeys(filter(None, names)))
 
 
-def _entry_of(registry: Registry, hook: str, cls: type) -> Entry | None:
-    """A class that exists has been imported, so this imports nothing."""
-    for found in registry.entries(hook):
+def _entry_of(registry: Registry, hook: str, cls: type, fits: Sequence[str] = ()) -> Entry | None:
+    """One that fits, if the class has several. It has been imported already, so this imports nothing."""
+    for found in sorted(registry.entries(hook), key=lambda found: found.entry.fits not in fits):
         module, _, attribute = found.entry.target.partition(":")
         if attribute == cls.__name__ and getattr(sys.modules.get(module), attribute, None) is cls:
             return found.entry

@@ -42,6 +42,10 @@ class PartialSolution:
         """The elements most related to one, from rank 0 up, and then `NO_ELEMENT`. By default, any."""
         return rng.below(self.elements())
 
+    def companion(self, element: int) -> int:
+        """The next in a ring of elements that can only move together, and so are removed together."""
+        return element
+
     def orders(self) -> int:
         """How many orders of insertion `priority` offers."""
         return 0

@@ -15,11 +15,12 @@ class Removed:
 
     @helper(inline=False)
     def take(self, element: int) -> None:
-        """Remove an element from the solution, unless it is out already."""
-        if self.partial.list_of(element) != REMOVED:
+        """Remove an element and its companions from the solution, unless they are out already."""
+        while self.partial.list_of(element) != REMOVED:
             self.partial.remove(element)
             self.elements[self.count] = element
             self.count += 1
+            element = self.partial.companion(element)
 
 
 class Destroy(Protocol):

@@ -2,18 +2,39 @@
 
 from heurx.plugins import Entry, hookimpl
 
-_SEARCH = "heurx_model.search"
+_SEARCH, _LISTS = "heurx_model.search", "heurx_model.lists"
 
 
 @hookimpl
 def heurx_constructions() -> list[Entry]:
-    return [Entry("random", f"{_SEARCH}.rows:RandomDecisions", "Each decision at random.", "decisions")]
+    return [
+        Entry("random", f"{_SEARCH}.rows:RandomDecisions", "Each decision at random.", "decisions"),
+        Entry(
+            "insertion",
+            f"{_LISTS}.construction:CheapestInsertion",
+            "Each item in its cheapest place.",
+            "lists",
+        ),
+    ]
 
 
 @hookimpl
 def heurx_neighbourhoods() -> list[Entry]:
     summary = "Moves that suit the decisions' shapes, with generated deltas."
-    return [Entry("derived", f"{_SEARCH}.neighbourhood:Derived", summary, "model")]
+    return [
+        Entry("derived", f"{_SEARCH}.neighbourhood:Derived", summary, "model"),
+        Entry(
+            "close-items",
+            f"{_LISTS}.moves:ListMoves",
+            "Relocate, swap, 2-opt and 2-opt* in a model.",
+            "lists",
+        ),
+    ]
+
+
+@hookimpl
+def heurx_penalties() -> list[Entry]:
+    return [Entry("trials", f"{_LISTS}.prices:TrialPenalty", "Adaptive weights for lns on a model.", "lists")]
 
 
 @hookimpl

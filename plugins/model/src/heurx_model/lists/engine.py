@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from heurx import Array, Budget, PartialSolution, Scene
+from heurx import Array, Budget, PartialSolution, Run, Scene
 
 from ..engine import Engine
 from ..generation import indented, part_class
 from . import traits, updates
+from .construction import CheapestInsertion
 from .decision import Lists
 from .formulas import parts
 from .groups import BY_ITEM, BY_LINK, BY_WALK, Group, Scope, Tables, grouped
@@ -42,6 +43,8 @@ def engine_for(model: "Model") -> Engine | None:
     """None leaves the model to the general engine."""
     (lists,) = model.decisions.values()
     assert isinstance(lists, Lists)
+    if not len(lists.items):
+        return None
     try:
         engine = ListsEngine(lists, Measures(model.objectives, model.rules, lists.count))
     except (NotByListError, RecursionError):
@@ -65,6 +68,7 @@ class ListsEngine:
         self._link = traits.link_cost(measures.all)
         self._kinds = traits.kinds_of_lists(lists, measures.all)
         self.lists_are_alike = not self._kinds.any() and (lists.pins < 0).all()
+        self._companions = traits.companions(lists, measures.all)
         self._priorities = traits.priorities(lists, measures.all)
         self.source = self._source()
 
@@ -90,7 +94,7 @@ class ListsEngine:
 
     def defaults(self, kind: str, budget: Budget) -> Mapping[str, Any]:
         if kind != "lns":
-            return {"neighbourhood": ListMoves()}
+            return {"construction": CheapestInsertion(), "neighbourhood": ListMoves()}
         share = 0.3 if self._kinds.any() and self._ordered else 0.1
         exchanges = self.lists.count > 1 and (self._link or self._kinds.any())
         destroy = f"string:{1 - share:g},tails:{share:g}" if exchanges else "string"
@@ -109,19 +113,23 @@ class ListsEngine:
                 ways.setdefault(measure.name, {})[way] = None
         return {name: ", then ".join(found) for name, found in ways.items()}
 
-    def surroundings(self, scene: Scene) -> Surroundings:
-        return surroundings(scene.solution, _NEIGHBOURS if self._link else 0, self._ordered)
+    def surroundings(self, solution: ListsSolution) -> Surroundings:
+        return surroundings(solution, _NEIGHBOURS if self._link else 0, self._ordered)
 
     def partial(self, scene: Scene) -> PartialSolution:
-        near, solution = self.surroundings(scene), scene.solution
+        return self.partial_of(scene.solution, scene.run, scene.part("penalty"))
+
+    def partial_of(self, solution: ListsSolution, run: Run, penalty: object) -> ListsPartial:
+        near = self.surroundings(solution)
         peaks = np.array([self._peaks[m].index if m in self._peaks else -1 for m in self._measures], np.int64)
         return ListsPartial(
-            scene.run,
+            run,
             solution,
             solution.kernel,
             near,
-            prices(scene, near, self._guides, peaks),
+            prices(run, near, penalty, self._guides, peaks),
             self._priorities,
+            self._companions,
             np.zeros(self.lists.count, np.int64),
             self.lists.optional,
         )

@@ -79,7 +79,7 @@ def form(formula: Formula, stacking: bool) -> tuple[Any, ...]:
     return tuple((f.op, f.kind, *(numbers[arg] for arg in f.args), detail(f)) for f in numbers)
 
 
-def evaluated(formula: Formula, leaves: Mapping[str, Any]) -> Array:
+def evaluated(formula: Formula, leaves: Mapping[Any, Any]) -> Array:
     """The values of a formula without scans, for arrays of values of its leaves."""
     known: dict[Formula, Any] = {}
     with np.errstate(all="ignore"):
@@ -90,7 +90,7 @@ def evaluated(formula: Formula, leaves: Mapping[str, Any]) -> Array:
             elif part.op in ("data", "column"):
                 value = part.detail[tuple(args)]
             else:
-                value = leaves[part.op]
+                value = leaves[part if part in leaves else part.op]
             known[part] = np.asarray(value, float if part.kind == "real" else np.int64)
     return np.asarray(known[formula])
 

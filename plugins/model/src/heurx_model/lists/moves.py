@@ -6,7 +6,6 @@ from typing import Any
 from heurx import (
     LEFT_OUT,
     Array,
-    Instance,
     Neighbourhood,
     Rng,
     Scene,
@@ -18,6 +17,7 @@ from heurx import (
     signed,
 )
 
+from .prices import ForLists
 from .solution import ListsSolution
 from .surroundings import Surroundings
 
@@ -28,7 +28,7 @@ _AT_RANDOM = 0.15
 
 
 @component
-class ListMoves:
+class ListMoves(ForLists):
     """An item goes behind or before a close one, or swaps with it, or is joined to it by 2-opt or 2-opt*.
 
     It may also begin a list, or be left out if it is optional.
@@ -40,12 +40,9 @@ class ListMoves:
         10, "How many close items each is tried with.", minimum=1, maximum=50, tune=(3, 30)
     )
 
-    def refusal(self, instance: Instance) -> str | None:
-        return None if instance.encoding.size else "a solution has no values to change"
-
     def build(self, scene: Scene) -> Neighbourhood:
         engine: Any = scene.instance.engine
-        near, lists = engine.surroundings(scene), engine.lists
+        near, lists = engine.surroundings(scene.solution), engine.lists
         partners = min(self.neighbours, near.nearest.shape[1]) if near.nearest.size else len(lists.items) - 1
         return _Moves(scene.solution, near, max(0, partners), lists.optional)
 

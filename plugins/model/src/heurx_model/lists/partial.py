@@ -40,6 +40,7 @@ class ListsPartial(PartialSolution):
     surroundings: Surroundings
     prices: Prices
     priorities: Array
+    companions: Array
     seen: Array
     optional: bool
     visit: int = state(0)
@@ -68,6 +69,9 @@ class ListsPartial(PartialSolution):
 
     def related(self, element: int, rank: int, rng: Rng) -> int:
         return self.surroundings.related(element, rank, rng)
+
+    def companion(self, element: int) -> int:
+        return int(self.companions[element])
 
     def orders(self) -> int:
         return len(self.priorities)

@@ -1,11 +1,23 @@
 """What each measure costs in large neighbourhood search: weights of rules, and guides across plateaus."""
 
 import math
-from typing import Any
 
 import numpy as np
 
-from heurx import Array, Neighbourhood, Rng, Run, Scene, compiled, component, helper, option, state
+from heurx import (
+    Array,
+    InputError,
+    Instance,
+    Neighbourhood,
+    Rng,
+    Run,
+    Scene,
+    compiled,
+    component,
+    helper,
+    option,
+    state,
+)
 
 from .solution import ListsSolution
 from .surroundings import Surroundings
@@ -14,23 +26,34 @@ _PERIOD, _SAMPLES = 100, 300
 _HARD, _HIGHEST = 1e30, 1e6
 
 
+class ForLists:
+    def refusal(self, instance: Instance) -> str | None:
+        by_list = hasattr(getattr(instance, "engine", None), "partial_of")
+        return None if by_list else "it is for models that are priced list by list"
+
+
 @component
-class TrialPenalty:
+class TrialPenalty(ForLists):
     """A rule's weight rises while the solution breaks it, and falls while it does not.
 
     Weights are multiples of what random insertions change in cost for each unit of the rule's violation.
     """
 
-    method = "an adaptive penalty for each rule, scaled by sampled insertions"
+    method = "an adaptive penalty for each rule"
 
-    first: float = option(10.0, "The first multiple.", above=0)
-    lowest: float = option(0.01, "The lowest multiple.", above=0)
+    first: float = option(10.0, "The multiple with which each weight starts.", above=0)
+    lowest: float = option(0.01, "The lowest multiple to which a weight falls.", above=0)
     broken_share: float = option(
-        0.2, "How much of the time a rule is meant to be broken.", minimum=0, below=1
+        0.2,
+        "The share of the time that a rule is meant to be broken at first; at the end it is 0.",
+        minimum=0,
+        below=1,
     )
-    step: float = option(0.4, "How quickly a weight follows.", minimum=0, maximum=1)
+    step: float = option(0.4, "How quickly a weight follows that aim; 0 fixes it.", minimum=0, maximum=1)
 
     def build(self, scene: Scene) -> "TrialPenalty":
+        if "neighbourhood" in scene.stage.roles:
+            raise InputError(f"the penalty 'trials' is for lns, not {scene.stage.name}", "choose adaptive")
         return self
 
     def watch(self, neighbourhood: Neighbourhood) -> Neighbourhood:
@@ -59,14 +82,15 @@ class Prices:
     trials: int = state(0)
 
     def tick(self, rng: Rng) -> None:
+        """Prices are reviewed before each of the first two trials, and then once a period."""
         for rule in range(len(self.broken)):
             self.broken[rule] += self.solution.amounts[1 + rule] > 0
-        if self.trials % _PERIOD <= (self.trials < _PERIOD):
-            self._review(rng)
+        if self.trials == 1 or self.trials % _PERIOD == 0:
+            self.review(rng)
         self.trials += 1
 
     @helper(inline=False)
-    def _review(self, rng: Rng) -> None:
+    def review(self, rng: Rng) -> None:
         solution, kernel = self.solution, self.solution.kernel
         # The first solution may be anything, so the first trial takes rules as hard, and samples wait for it.
         for _ in range(_SAMPLES if self.trials == 1 else int(self.trials > 1)):
@@ -132,12 +156,13 @@ class Prices:
             solution.undo()
 
 
-def prices(scene: Scene, near: Surroundings, guides: Array, peaks: Array) -> Prices:
-    solution, penalty = scene.solution, scene.part("penalty")
-    options: Any = penalty if isinstance(penalty, TrialPenalty) else TrialPenalty(first=_HIGHEST, step=0)
+def prices(run: Run, near: Surroundings, penalty: object, guides: Array, peaks: Array) -> Prices:
+    """Any other penalty than `TrialPenalty` means fixed, high weights."""
+    solution = near.solution
+    options = penalty if isinstance(penalty, TrialPenalty) else TrialPenalty(first=_HIGHEST, step=0)
     rules, measures = solution.rules, len(guides)
     return Prices(
-        scene.run,
+        run,
         solution,
         near,
         guides,

@@ -64,7 +64,7 @@ def priorities(lists: Lists, measures: Sequence[Measure]) -> Array:
         )
 
     sizes, others, gains = [], [], _gains_of_placing(lists, measures)
-    for measure in (m for m in measures if m.over == "lists" and len(lists.items)):
+    for measure in (m for m in measures if m.over == "lists"):
         for part in largest_parts(measure.formula, ("item", "is_end", "list")):
             if "item" in reads(part) and np.ptp(found := values(part)) > 0:
                 if stage_of(measure.formula) != BY_ITEM:
@@ -76,10 +76,28 @@ def priorities(lists: Lists, measures: Sequence[Measure]) -> Array:
     orders = [sum(sizes)] * 4 if sizes else []
     if gains.any():
         orders += [gains, gains / (sum(sizes) + 1e-9)] * 2
-    if (link := link_cost(measures)) and len(lists.items):
+    if (link := link_cost(measures)):
         away = link[1] * values(link[0])
         orders += [away, away, -away]
-    return np.array(orders + others[:_MOST_OTHER_ORDERS], float).reshape(-1, max(1, len(lists.items)))
+    return np.array(orders + others[:_MOST_OTHER_ORDERS], float).reshape(-1, len(lists.items))
+
+
+def companions(lists: Lists, measures: Sequence[Measure]) -> Array:
+    """For each item the next of a ring that rules keep in one list; alone, one could never leave it."""
+    following, ring = np.arange(len(lists.items)), np.arange(len(lists.items))
+    for measure in (m for m in measures if m.over == "items" and m.account > OBJECTIVE and lists.count > 1):
+        homes = [part for part in parts(measure.formula) if part.op == "home"]
+        if len(homes) == 2:
+            together, apart, reverse = (
+                evaluated(measure.formula, dict(zip(homes, pair, strict=True)))
+                for pair in ((0, 0), (0, 1), (1, 0))
+            )
+            bound = np.broadcast_to((apart > together) & (reverse > together), measure.elements)
+            for first, second in zip(homes[0].detail[bound], homes[1].detail[bound], strict=True):
+                if ring[first] != ring[second]:
+                    following[[first, second]] = following[[second, first]]
+                    ring[ring == ring[second]] = ring[first]
+    return following
 
 
 def _gains_of_placing(lists: Lists, measures: Sequence[Measure]) -> Array:
