@@ -164,6 +164,10 @@ def test_distances_in_a_file_of_their_own_are_matched_by_id(read, tmp_path):
     assert judged(model, [["A", "B"]]) == (40 + 500 + 1, set())
 
 
+def test_times_of_day_are_no_names(read):
+    assert read("x,y,due\n0,0,18:00\n1,1,9:00\n", "stops.csv", speed=5).data.ids.tolist() == [1, 2]
+
+
 def test_latitudes_and_times_of_day(read):
     text = "name,lat,lon,opens,closes\nDepot,0,0,8:00,18:00\nA,0,1,,10:00\nB,0,-1,9:00,2:00 pm\n"
     with pytest.raises(heurx.InputError, match="nothing says how long a leg takes"):
@@ -184,6 +188,7 @@ def test_latitudes_and_times_of_day(read):
         (STOPS, {"fleet": {"capacity": [9], "colour": [1]}}, "'colour', whose meaning is unknown"),
         (STOPS, {"fleet": {"capacity": [9], "depot": ["Mill"]}}, "'Mill' is no depot"),
         ("x,y,opens,closes\n0,0,0,9\n1,1,5,4\n", {}, "closes at 4, before it opens at 5"),
+        (STOPS, {"fleet": {"type": ["van", "notes"], "capacity": [9, None]}}, "says nothing of a vehicle"),
         ("x,y\n0,0\n", {}, "no stop to serve"),
     ],
 )

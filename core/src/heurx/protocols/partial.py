@@ -57,6 +57,10 @@ class PartialSolution:
     def exchange_tails(self, element: int, rng: Rng) -> None:
         """If the problem can, let the element's list exchange what follows it, or all, with another list."""
 
+    def cost_per_element(self) -> float:
+        """What an element's place typically costs, such as the mean leg of a route; 0 if that is unknown."""
+        return 0.0
+
     def begin(self, rng: Rng) -> float:
         """Start a trial, and return the cost of the solution."""
         raise NotImplementedError("a PartialSolution must define begin")

@@ -45,7 +45,13 @@ class LargeNeighbourhoodSearch:
     heat: float = option(
         8.0, "The first temperature, as a multiple of a typical worsening.", above=0, tune=(0.3, 50), log=True
     )
-    final_heat: float = option(0.03, "The last one, likewise.", above=0, tune=(0.002, 0.3), log=True)
+    final_heat: float = option(
+        0.05,
+        "The last temperature, as a multiple of a typical worsening.",
+        above=0,
+        tune=(0.002, 0.3),
+        log=True,
+    )
     temperature: float | None = option(None, "A constant temperature, in place of the heat.", minimum=0)
     reaction: float = option(
         0.05, "How quickly operators' weights follow their success; 0 fixes them.", minimum=0, maximum=1
@@ -118,7 +124,7 @@ class _Search:
         run, partial = self.run, self.partial
         if delta < math.inf and run.improves(-delta) and not partial.violation_changed():
             self.thermostat.observe(delta)
-        temperature = self.thermostat.temperature(partial.elements())
+        temperature = self.thermostat.temperature(partial)
         if not (self.acceptance.accept(cost, delta, temperature, run.rng) and delta < math.inf):
             partial.undo()
             return 0.0

@@ -34,7 +34,7 @@ def heurx_neighbourhoods() -> list[Entry]:
 
 @hookimpl
 def heurx_penalties() -> list[Entry]:
-    return [Entry("trials", f"{_LISTS}.prices:TrialPenalty", "Adaptive weights for lns on a model.", "lists")]
+    return [Entry("trials", f"{_LISTS}.prices:TrialPenalty", "Weights of rules for lns on a model.", "lists")]
 
 
 @hookimpl

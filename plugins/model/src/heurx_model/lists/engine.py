@@ -65,6 +65,14 @@ class ListsEngine:
         self._guides = np.array([guides.get(measure, 0.0) for measure in self._measures])
         self._peaks = {m.sources[0]: m for m in self._measures if _is_minimised_maximum(m)}
         self._ordered = any(group.stage != BY_ITEM for group in self._columns.groups)
+        self._by_order = np.array(
+            [
+                m.account == OBJECTIVE and g.first.over == "lists" and g.stage != BY_ITEM
+                for g in self._groups
+                for m in g.measures
+            ],
+            bool,
+        )
         self._link = traits.link_cost(measures.all)
         self._kinds = traits.kinds_of_lists(lists, measures.all)
         self.lists_are_alike = not self._kinds.any() and (lists.pins < 0).all()
@@ -127,7 +135,7 @@ class ListsEngine:
             solution,
             solution.kernel,
             near,
-            prices(run, near, penalty, self._guides, peaks),
+            prices(run, near, penalty, self._guides, peaks, self._by_order),
             self._priorities,
             self._companions,
             np.zeros(self.lists.count, np.int64),

@@ -106,6 +106,9 @@ class ListsPartial(PartialSolution):
                 self._refit(number, rng)
                 self._refit(surroundings.home(second), rng)
 
+    def cost_per_element(self) -> float:
+        return self.prices.per_item
+
     def begin(self, rng: Rng) -> float:
         self.run.keep_best()
         self.prices.tick(rng)

@@ -22,7 +22,7 @@ from heurx import (
 from .solution import ListsSolution
 from .surroundings import Surroundings
 
-_PERIOD, _SAMPLES = 100, 300
+_PERIOD, _SAMPLES, _CYCLES = 100, 300, 10
 _HARD, _HIGHEST = 1e30, 1e6
 
 
@@ -34,22 +34,17 @@ class ForLists:
 
 @component
 class TrialPenalty(ForLists):
-    """A rule's weight rises while the solution breaks it, and falls while it does not.
+    """A rule's weight is a multiple of what random insertions change in cost for each unit of its violation.
 
-    Weights are multiples of what random insertions change in cost for each unit of the rule's violation.
+    The multiple is high, so a rule is broken only where it must be. If no solution is feasible after a tenth
+    of the budget, it drops to 1 and rises again over each further tenth, which anneals the violations too.
     """
 
-    method = "an adaptive penalty for each rule"
+    method = "a penalty for each rule, scaled by sampled insertions"
 
-    first: float = option(10.0, "The multiple with which each weight starts.", above=0)
-    lowest: float = option(0.01, "The lowest multiple to which a weight falls.", above=0)
-    broken_share: float = option(
-        0.2,
-        "The share of the time that a rule is meant to be broken at first; at the end it is 0.",
-        minimum=0,
-        below=1,
+    multiple: float = option(
+        1e4, "A weight over the ratio of sampled changes.", minimum=1, tune=(3, 1e4), log=True
     )
-    step: float = option(0.4, "How quickly a weight follows that aim; 0 fixes it.", minimum=0, maximum=1)
 
     def build(self, scene: Scene) -> "TrialPenalty":
         if "neighbourhood" in scene.stage.roles:
@@ -69,22 +64,20 @@ class Prices:
     surroundings: Surroundings
     guides: Array
     peaks: Array
+    by_order: Array
     has_objective: bool
-    lowest: float
-    broken_share: float
-    step: float
-    multiples: Array
-    broken: Array
+    multiple: float
+    cycles: int
     changes: Array
     samples: Array
     """For each measure, the sum and the number of the changes that sampled insertions made to it."""
     units: Array
     trials: int = state(0)
+    per_item: float = state(0.0)
+    """The part of the objective that depends on the order, as `by_order` marks it, for each position."""
 
     def tick(self, rng: Rng) -> None:
         """Prices are reviewed before each of the first two trials, and then once a period."""
-        for rule in range(len(self.broken)):
-            self.broken[rule] += self.solution.amounts[1 + rule] > 0
         if self.trials == 1 or self.trials % _PERIOD == 0:
             self.review(rng)
         self.trials += 1
@@ -101,18 +94,16 @@ class Prices:
             if solution.accounts[measure] >= 0 and self.samples[measure]:
                 typical = abs(solution.factors[measure]) * self.changes[measure] / self.samples[measure]
                 self.units[solution.accounts[measure]] = max(self.units[solution.accounts[measure]], typical)
+        multiple, phase = self.multiple, self.cycles * self.run.progress()
+        if self.run.best_violation > 0 and 1 < phase < self.cycles:
+            multiple **= phase % 1
         for rule in range(solution.rules):
-            if self.trials >= _PERIOD:
-                rise = self.step * (
-                    self.broken[rule] / _PERIOD - self.broken_share * (1.0 - self.run.progress())
-                )
-                self.multiples[rule] = min(max(self.multiples[rule] * math.exp(rise), self.lowest), _HIGHEST)
-            self.broken[rule] = 0.0
             unit = self.units[1 + rule] or solution.amounts[1 + rule] or 1.0 / _HIGHEST
-            solution.weights[rule] = (
-                self.multiples[rule] * (self.units[0] or 1.0) / unit if self.trials else _HARD
-            )
+            solution.weights[rule] = multiple * (self.units[0] or 1.0) / unit if self.trials else _HARD
+        self.per_item, positions = 0.0, kernel.items + solution.vacancies.used
         for measure in range(len(kernel.totals)):
+            if self.by_order[measure]:
+                self.per_item += abs(solution.factors[measure] * kernel.totals[measure]) / positions
             account = solution.accounts[measure]
             weight = solution.weights[account - 1] if account > 0 else 1.0
             kernel.prices[measure] = weight * solution.factors[measure] + self.guides[measure]
@@ -156,10 +147,12 @@ class Prices:
             solution.undo()
 
 
-def prices(run: Run, near: Surroundings, penalty: object, guides: Array, peaks: Array) -> Prices:
+def prices(
+    run: Run, near: Surroundings, penalty: object, guides: Array, peaks: Array, by_order: Array
+) -> Prices:
     """Any other penalty than `TrialPenalty` means fixed, high weights."""
     solution = near.solution
-    options = penalty if isinstance(penalty, TrialPenalty) else TrialPenalty(first=_HIGHEST, step=0)
+    multiple, cycles = (penalty.multiple, _CYCLES) if isinstance(penalty, TrialPenalty) else (_HIGHEST, 0)
     rules, measures = solution.rules, len(guides)
     return Prices(
         run,
@@ -167,12 +160,10 @@ def prices(run: Run, near: Surroundings, penalty: object, guides: Array, peaks: 
         near,
         guides,
         peaks,
+        by_order,
         bool(((solution.accounts == 0) & (solution.factors != 0)).any()),
-        options.lowest,
-        options.broken_share,
-        options.step,
-        np.full(rules, float(options.first)),
-        np.zeros(rules),
+        multiple,
+        cycles,
         np.zeros(measures),
         np.zeros(measures),
         np.zeros(1 + rules),

@@ -76,7 +76,7 @@ def priorities(lists: Lists, measures: Sequence[Measure]) -> Array:
     orders = [sum(sizes)] * 4 if sizes else []
     if gains.any():
         orders += [gains, gains / (sum(sizes) + 1e-9)] * 2
-    if (link := link_cost(measures)):
+    if link := link_cost(measures):
         away = link[1] * values(link[0])
         orders += [away, away, -away]
     return np.array(orders + others[:_MOST_OTHER_ORDERS], float).reshape(-1, len(lists.items))

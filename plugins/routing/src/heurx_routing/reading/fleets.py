@@ -87,6 +87,9 @@ def _from_table(data: RoutingData, source: Any) -> Fleet:
             f"{table.source} has a column {column.name!r}, whose meaning is unknown",
             f"use {_HEADINGS}; with several loads, head capacities as those are",
         )
+    if numeric := [column for column in columns.used if column.is_numeric and column is not names]:
+        for row in np.flatnonzero(np.all([column.missing for column in numeric], axis=0)):
+            raise numeric[0].error(row, "this row says nothing of a vehicle", "fill it in, or remove it")
     if any(capacity is not None for capacity in capacities):
         _require_loads(data)
     pairs = [(row, depot) for row in range(len(table)) for depot in _depots_of(data, homes, row)]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import attrs
 import numpy as np
 
 from heurx import Array, InputError
@@ -74,6 +75,7 @@ def from_table(source: Any, name: str, options: RoutingOptions) -> RoutingData:
         )
     if options.speed and options.durations:
         raise InputError("problem.speed and problem.durations both give travel times", "leave one out")
+    places = _without_data_as_labels(places, columns)
     prize, kinds = columns.amounts(_PRIZE, np.inf), max(1, len(loads))
     return RoutingData(
         name=name,
@@ -96,6 +98,15 @@ def from_table(source: Any, name: str, options: RoutingOptions) -> RoutingData:
         durations=_matrix_for(places.labels, options.durations, options) if options.durations else None,
         clock=clock,
         facts=_facts(places, columns, depots),
+    )
+
+
+def _without_data_as_labels(places: Places, columns: Columns) -> Places:
+    """Times of day are text, and may have been taken for names where no column has any."""
+    data = [list(column.cells) for column in columns.used if is_clock(column)]
+    labels = np.arange(1, len(places.labels) + 1) if places.labels.tolist() in data else places.labels
+    return attrs.evolve(
+        places, labels=labels, names=None if list(places.names or ()) in data else places.names
     )
 
 
