@@ -1,5 +1,8 @@
 """Memory, failures, noise, named rules and stopping."""
 
+import os
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -168,3 +171,10 @@ def test_x_is_what_the_function_takes_and_a_file_keeps_plain_data(tmp_path):
 def test_mistakes_are_named(settings, words):
     with pytest.raises(InputError, match=words):
         heurx.minimize(bowl, SPACE, max_evaluations=10, **settings)
+
+
+def test_a_simulator_of_many_values_waits_for_no_compiler(tmp_path):
+    code = "import heurx; heurx.minimize(sum, heurx.Reals(150, 0, 1), max_evaluations=700)"
+    environment = os.environ | {"HEURX_CACHE": str(tmp_path), "HEURX_INTERPRET": "0"}
+    check = f"{code}; import sys; assert 'numba' not in sys.modules"
+    subprocess.run([sys.executable, "-c", check], env=environment, check=True)

@@ -144,7 +144,7 @@ class Composition:
 
     def perform(self, stages: Sequence[Stage], settings: RunSettings, observer: Observer | None) -> Result:
         """Carry out a plan; `run` and `replay` both end here."""
-        with uncompiled_if_short(self.instance, settings.budget, settings.workers):
+        with uncompiled_if_short(self.instance, stages, settings.budget, settings.workers):
             return self._perform(stages, settings, observer)
 
     def _perform(self, stages: Sequence[Stage], settings: RunSettings, observer: Observer | None) -> Result:
@@ -209,7 +209,7 @@ class Composition:
 
         def build(stages: Sequence[Stage]) -> Runner:
             runner = Runner(self.instance, stages, settings, None, 0.0)
-            with uncompiled_if_short(self.instance, Budget(max_evaluations=1), 1):
+            with uncompiled_if_short(self.instance, stages, Budget(max_evaluations=1), 1):
                 runner.build()
             return runner
 

@@ -1,10 +1,11 @@
 """Leaves a short run of a plain Python function uncompiled: the walk is the same, without the wait."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 
 from heurx.compiler.routines import interpreted_here
+from heurx.engine.plan import Stage
 from heurx.protocols.budget import Budget
 from heurx.protocols.problem import Instance
 
@@ -12,6 +13,7 @@ from heurx.protocols.problem import Instance
 # for each value that a crossover visits. Reals also multiply by a matrix, up to a size.
 _SECONDS, _PER_VALUE, _PER_PAIR_OF_REALS, _LARGEST_MATRIX = 40e-6, 1e-6, 0.2e-6, 200
 _LONGEST_RUN, _SHARE_OF_A_TIME_LIMIT = 0.6, 0.02
+_MOST_CALLS_FROM_NUMPY = 1000
 
 
 class _Allowance:
@@ -31,9 +33,14 @@ _allowance = _Allowance(2.0)
 
 
 @contextmanager
-def uncompiled_if_short(instance: Instance, budget: Budget, workers: int) -> Iterator[None]:
+def uncompiled_if_short(
+    instance: Instance, stages: Sequence[Stage], budget: Budget, workers: int
+) -> Iterator[None]:
     short = instance.priced_in_python and workers == 1 and budget.max_evaluations is not None
-    if short:
+    if all(getattr(stage.roles["search"][0].component, "in_numpy", False) for stage in stages):
+        # Such a search is as quick either way, and leaves only a few of the run's own methods to compile.
+        short = short and (budget.max_evaluations or 0) <= _MOST_CALLS_FROM_NUMPY
+    elif short:
         seconds = (budget.max_evaluations or 0) * _seconds_per_evaluation(instance)
         longest = min(_LONGEST_RUN, _SHARE_OF_A_TIME_LIMIT * (budget.time_limit or float("inf")))
         short = seconds <= longest and _allowance.take(seconds)

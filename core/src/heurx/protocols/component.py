@@ -13,6 +13,7 @@ class Component(Protocol):
       knows best. It may be a property that depends on the options.
     - `kind`, which says what it is, so that it gets the presets of that kind. Subclasses inherit it.
     - `method`, a phrase in the field's words, with the paper, by which results say what ran.
+    - `in_numpy`, true for a search that is numpy code: short runs of it then compile nothing.
     - `refusal(instance)`, which gives the reason why it cannot work on an instance, or None.
     """
 

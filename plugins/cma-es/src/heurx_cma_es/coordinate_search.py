@@ -26,6 +26,7 @@ class CoordinateSearch:
     """
 
     kind: ClassVar[str] = "coordinate-search"
+    in_numpy: ClassVar[bool] = True
     method: ClassVar[str] = "coordinate search by interleaved line searches (Brent-STEP)"
 
     give_way: bool | None = option(

@@ -3,10 +3,11 @@
 import contextlib
 import math
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 
-from heurx import Array, Constrained, Scene, Search, Solution, compiled, in_python
+from heurx import Array, Constrained, Scene, Search, Solution, compiled
 from heurx_cma_es.coordinates import Coordinates
 from heurx_cma_es.weights import RuleWeights
 
@@ -92,13 +93,11 @@ def in_numpy(scene: Scene, coordinates: Coordinates, search: Callable[[Pricing],
         with contextlib.suppress(BudgetSpent):
             search(Pricing(scene, coordinates))
 
-    return _InNumpy(perform)
+    return cast(Search, _InNumpy(perform))
 
 
 @compiled
 class _InNumpy:
-    perform: Callable[[], None]
+    """A field, since whatever an `in_python` method calls is compiled, even in a short run."""
 
-    @in_python
-    def search(self) -> None:
-        self.perform()
+    search: Callable[[], None]

@@ -35,6 +35,7 @@ class QuasiNewton:
     """
 
     kind: ClassVar[str] = "quasi-newton"
+    in_numpy: ClassVar[bool] = True
     method: ClassVar[str] = "BFGS with finite differences"
 
     starts: int | None = option(

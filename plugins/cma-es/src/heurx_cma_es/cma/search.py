@@ -23,6 +23,7 @@ class CmaEs:
     """
 
     kind: ClassVar[str] = "cma-es"
+    in_numpy: ClassVar[bool] = True
 
     population: int | None = option(
         None,
