@@ -9,7 +9,7 @@ class Instance(heurx.Instance):
     """`solution_of` makes the solution, and `moves_of` its neighbourhood."""
 
     def __init__(self, encoding, solution_of, moves_of):
-        self.encoding, self._solution_of, self._moves = encoding, solution_of, _Moves(moves_of)
+        self.encoding, self._solution_of, self._moves = encoding, solution_of, _Moves(of=moves_of)
 
     def solution(self):
         return self._solution_of(self.encoding.row())

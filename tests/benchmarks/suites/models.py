@@ -1,6 +1,6 @@
 """The gallery's models with `auto` and no settings, beside a solver that suits each problem.
 
-HEURX_SECONDS and HEURX_SEEDS shorten it. With HEURX_FEW=1, each family is cut to two or three instances.
+HEURX_SECONDS and HEURX_SEEDS shorten it. With HEURX_FEW=1, only the first instances of each family run.
 """
 
 import os
@@ -11,6 +11,7 @@ import numpy as np
 import hand_written
 import heurx
 import model_instances
+import new_models
 from harness import peer, table
 from heurx_model import Model
 
@@ -184,9 +185,24 @@ def size():
     table("A roster at two sizes", header, rows())
 
 
+def new_kinds():
+    def rows():
+        for make in (new_models.car_sequencing, new_models.tournament, new_models.lot_sizing):
+            model, optimum = make()
+            results = [model.solve(max_evaluations=10**7, seed=seed) for seed in (1, 2, 3)]
+            yield (
+                model.name,
+                optimum,
+                ", ".join(str(r.objective) if r.feasible else "infeasible" for r in results),
+            )
+
+    table("New kinds of problem, in 10 million evaluations", ["Problem", "Optimum", "Seeds 1 to 3"], rows())
+
+
 PARTS = {
     **{problem: lambda problem=problem: _quality(problem) for problem in FAMILIES},
     "speed": speed,
     "compiling": compiling,
     "size": size,
+    "new_kinds": new_kinds,
 }

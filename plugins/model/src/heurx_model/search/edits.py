@@ -34,6 +34,7 @@ from .solution import Priced
 
 Edit: TypeAlias = tuple[int, int, int, int]
 _MOST_TRIES = 50
+_LARGE, _WINDOW, _DRAWS_PER_PLACE = 16384, 256, 4
 _FOCUS, _DOUBLINGS = 0.4, 6
 
 
@@ -50,6 +51,7 @@ class Edits:
     suspects: Array
     suspected: int = state(0)
     tries: int = state(0)
+    draws: int = state(0)
     cursor: int = state(0)
 
     def draw(self, operator: int, rng: Rng) -> Edit:
@@ -67,7 +69,7 @@ class Edits:
         own = self.operators[operator]
         for _ in range(_MOST_TRIES if own[SIZE] else 0):
             self.tries += 1
-            here = own[FIRST] + rng.below(own[SIZE])
+            here = own[FIRST] + self._somewhere(own[SIZE], rng)
             if self.suspected and rng.unit() < _FOCUS:
                 reach = (1 << rng.below(_DOUBLINGS)) - 1
                 near = self.suspects[rng.below(self.suspected)] + rng.below(2 * reach + 1) - reach
@@ -160,6 +162,13 @@ class Edits:
         else:
             for step in range(amount):
                 self._put(here + step * own[BLOCK_STRIDE], there)
+
+    def _somewhere(self, size: int, rng: Rng) -> int:
+        """In a large decision, draws keep to a window that moves along, so that their data stays in cache."""
+        if size <= _LARGE:
+            return rng.below(size)
+        self.draws += 1
+        return (self.draws // _DRAWS_PER_PLACE + rng.below(_WINDOW)) % size
 
     def _rotate(self, first: int, length: int, stride: int, by: int) -> None:
         """Each place takes the value `by` places further on, going round. The idle queue holds a copy."""
