@@ -1,5 +1,6 @@
 """The same run again, move for move."""
 
+import copy
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -81,6 +82,10 @@ def _compose_again(run: Result, folder: Path, problem: Any, source: Any, registr
     # A checksum of objects also changes with what is no data, such as a counter; there the outcome decides.
     if "+" not in composition.loaded.checksum or composition.instance.encoding.size != about["size"]:
         _require_same_instance(about, composition.loaded.checksum)
+    if "preset" not in run.composition and hasattr(composition.instance, "remembers_calls"):
+        # Version 0.1.0, which recorded no preset, called a cost function again on a point that it had seen.
+        composition.loaded.instance = copy.copy(composition.instance)
+        vars(composition.instance)["remembers_calls"] = False
     return composition
 
 

@@ -53,6 +53,7 @@ class CostFunction(Instance, OwnPricing):
     """
 
     assessing_evaluates = True
+    remembers_calls = True
 
     def __init__(
         self,
@@ -173,7 +174,7 @@ class CostFunction(Instance, OwnPricing):
 
     def _may_remember(self) -> bool:
         """A compiled function is quicker than the memory, and one with deltas is called rarely."""
-        return not (self.deltas or calls.is_marked(self.cost))
+        return self.remembers_calls and not (self.deltas or calls.is_marked(self.cost))
 
     def _calls_are_dear(self, budget: Budget) -> bool:
         small = _SMALL_FOR_A_SPACE if self.encoding.name in ("space", "ordered-integers") else _SMALL_BUDGET
