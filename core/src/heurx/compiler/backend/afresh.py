@@ -19,6 +19,10 @@ from heurx.compiler.references import contents_of, is_library, names_in
 from heurx.compiler.sources import Source, source_of
 
 
+class _Written:
+    """numba expects the attributes that a `class` statement leaves behind."""
+
+
 class Copier:
     """Copies a function together with all that it reaches, and each thing once."""
 
@@ -127,7 +131,7 @@ class Copier:
                 get, put = (accessors.get(role) for role in ("get", "set"))
                 members[name] = property(*(f and self._function(f.py_func) for f in (get, put)))
             fields = {name: self._field_type(field) for name, field in old.struct.items()}
-            self._classes[old] = jitclass(type(old.class_name, (), members), fields)
+            self._classes[old] = jitclass(type(old.class_name, (_Written,), members), fields)
             for name, function in (methods | statics).items():
                 self._fill(function, (old.jit_methods | old.jit_static_methods)[name].py_func)
             for method in self._classes[old].class_type.jit_methods.values():

@@ -24,33 +24,26 @@ def object_file(texts: Sequence[str], exports: Collection[str], target: dict[str
             if not (symbol.is_declaration or symbol.name in exports):
                 symbol.linkage = binding.Linkage.internal
         module.verify()
-        _simplify(module, machine)
-        _optimise(module, machine, target["opt"])
+        # Loops must be simple, and not yet unrolled, for the full round to vectorise them. Without the first
+        # round, even a Lin-Kernighan search is a twentieth slower.
+        _optimise(module, machine, level=1, widen_loops=False)
+        _optimise(module, machine, level=target["opt"], widen_loops=True)
         symbols = (*module.functions, *module.global_variables)
         imports = tuple(s.name for s in symbols if s.is_declaration and not s.name.startswith("llvm."))
         return machine.emit_object(module), imports
 
 
-def _simplify(module: Any, machine: Any) -> None:
-    """Reference counts must be gone, and loops not yet unrolled, for the full round to vectorise.
-
-    Without this round, even a Lin-Kernighan search, which counts no references, is a twentieth slower.
-    """
-    tuning = binding.create_pipeline_tuning_options(speed_level=1)
-    tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
-    builder = binding.create_pass_builder(machine, tuning)
-    passes = builder.getModulePassManager()
-    passes.add_refprune_pass()
-    passes.run(module, builder)
-
-
-def _optimise(module: Any, machine: Any, level: int) -> None:
+def _optimise(module: Any, machine: Any, level: int, widen_loops: bool) -> None:
     tuning = binding.create_pipeline_tuning_options(speed_level=level)
-    tuning.loop_vectorization, tuning.slp_vectorization = True, False
+    tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = widen_loops
+    tuning.slp_vectorization = False
     builder = binding.create_pass_builder(machine, tuning)
     passes = builder.getModulePassManager()
     passes.add_refprune_pass()
     passes.run(module, builder)
+    # llvmlite's own `close` misses this method, and so never frees a pass manager.
+    binding.NewPassManager._dispose(passes)
+    passes.detach()
 
 
 def _serve() -> None:
