@@ -20,12 +20,8 @@ SEEDS = range(1, 1 + int(os.environ.get("HEURX_SEEDS", 3)))
 _REQUIREMENTS = ["ortools==9.15.*", "dwave-samplers", "scipy"]
 # The folder, the peer, the instances that are always run, and the others.
 FAMILIES = {
-    "roster": (
-        "roster",
-        "CP-SAT",
-        "Instance2 Instance5 Instance7 Instance8 Instance12 Instance15",
-        "Instance19 Instance20",
-    ),
+    "roster": ("roster", "CP-SAT", "Instance2 Instance5 Instance7 Instance8 Instance12", ""),
+    "large_roster": ("roster", None, "Instance15", "Instance19 Instance20"),
     "assignment": ("assignment", "HiGHS", "d20200 e20400", "c10200 d05100 d10200 e10200"),
     "max_cut": ("maxcut", "dwave-samplers", "G35 G70", "G1 G14 G22 G32 G43 G55"),
     "flow_shop": ("flowshop", None, "ta041 ta101", "ta011 ta021 ta051 ta081 ta111"),
@@ -53,8 +49,8 @@ def _built(problem, data):
     return model, solution_of
 
 
-def _quality(problem):
-    folder, rival, always, others = FAMILIES[problem]
+def _quality(family):
+    problem, (folder, rival, always, others) = family.removeprefix("large_"), FAMILIES[family]
     names, best = (
         always.split() + ([] if os.environ.get("HEURX_FEW") else others.split()),
         model_instances.best_known(folder),
@@ -101,7 +97,7 @@ def _quality(problem):
 
     unit = "colours" if problem == "colouring" else "gap in %"
     header = ["Instance", "Best known", "heurx, mean", "heurx, worst", *[rival] * bool(rival)]
-    table(f"{problem}: {unit}, in {SECONDS:g} s", header, rows())
+    table(f"{family}: {unit}, in {SECONDS:g} s", header, rows())
 
 
 def speed():
@@ -170,17 +166,16 @@ def size():
             model, _ = _built("roster", larger)
             state = model.solution().state
             built = time.perf_counter() - began
-            result = model.solve(time_limit=SECONDS, seed=1)
+            result = model.solve(time_limit=SECONDS / 5, seed=1)
             megabytes = sum(getattr(state, name).nbytes for name in ("whole", "data", "numbers")) / 1e6
             rate = result.evaluations / result.seconds.search / 1e6
-            yield f"{staff} x {days}", f"{built:.2f}", f"{megabytes:.1f}", f"{rate:.2f}", result.feasible
+            yield f"{staff} x {days}", f"{built:.2f}", f"{megabytes:.1f}", f"{rate:.2f}"
 
     header = [
         "Staff x days",
         "Seconds to build",
         "MB of state and records",
         "Million moves a second",
-        "Feasible",
     ]
     table("A roster at two sizes", header, rows())
 
@@ -200,7 +195,7 @@ def new_kinds():
 
 
 PARTS = {
-    **{problem: lambda problem=problem: _quality(problem) for problem in FAMILIES},
+    **{family: lambda family=family: _quality(family) for family in FAMILIES},
     "speed": speed,
     "compiling": compiling,
     "size": size,

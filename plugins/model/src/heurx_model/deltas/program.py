@@ -95,7 +95,7 @@ class Program:
         pending, pieces = [Piece(violation, *[sharing.everywhere(violation)] * 2)], []
         while pending:
             node, at, *_ = piece = pending.pop()
-            if node.op == "add":
+            if node.op == "add" and all(arg.low >= 0 for arg in node.args):
                 pending += [Piece(arg, sharing.in_operand(arg, node.shape, at), at) for arg in node.args]
             else:
                 pieces.append(piece)
