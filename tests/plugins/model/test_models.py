@@ -182,6 +182,7 @@ MISTAKES = {
     "np.sin does not work": lambda m, x: np.sin(x),
     "np.sort does not work": lambda m, x: np.sort(x),
     ".argmax does not work": lambda m, x: x.argmax(),
+    "uses the attribute": lambda m, x: setattr(m, "bound", x.sum()),
     "overflow": lambda m, x: (x * 10**10) * (x * 10**10),
     "overflow at": lambda m, x: scan(lambda total, a: total * 10**5 + a, 1, x),
     "brackets": lambda m, x: x > 0 & x,
@@ -239,3 +240,25 @@ def test_a_snapshot_brings_back_the_violation():
     solution.load(np.arange(7) % 3)
     saved.restore()
     assert solution.violation == WEIGHT[0].sum() - 36
+
+
+def test_the_summary_names_terms_and_broken_rules(tmp_path):
+    lines = (
+        "from heurx_model import Model",
+        "m = Model()",
+        "x = m.bits('x', 3)",
+        "m.maximize('ones', x.sum())",
+    )
+    rules = "m.require('high', x >= [0, 3, 0])", "m.require('low', x <= 1)"
+    (tmp_path / "ones.py").write_text("\n".join([*lines, *rules]))
+    arguments = [
+        "compose",
+        "--problem",
+        f"{tmp_path / 'ones.py'}:m",
+        "--max-evaluations",
+        "200",
+        "--seed",
+        "1",
+    ]
+    output = CliRunner().invoke(command, arguments).output
+    assert re.search(r"Terms +ones 3\nBroken +high: by 2, at \[1\]\nSolution", output)

@@ -23,6 +23,8 @@ def summary(result: Result, whole_solution: bool = False) -> str:
         ("Workers", f"{workers['count']}: {workers['method']}" if workers["count"] > 1 else ""),
         ("Objective", _objective(result)),
         ("Metrics", _pairs(result.metrics)),
+        ("Terms", _pairs(_named(result, "objectives"))),
+        *(("Broken", line) for line in _broken_rules(result)),
         ("Solution", as_json(result.solution) if whole_solution else _solution(result.solution)),
         ("Effort", f"{result.iterations:,} iterations, {result.evaluations:,} evaluations{rate}"),
         (
@@ -91,6 +93,21 @@ def _stage(stage: Mapping[str, Any], in_chain: bool) -> str:
     search = spelled(names.pop("search"))
     roles = "; ".join(f"{role} {spelled(members)}" for role, members in names.items() if members)
     return f"{search}: {roles}" if in_chain else roles
+
+
+def _named(result: Result, metric: str) -> Mapping[str, Any]:
+    found = result.metrics.get(metric)
+    return found if isinstance(found, Mapping) else {}
+
+
+def _broken_rules(result: Result) -> list[str]:
+    """Each named rule that is broken, and the first elements that break it, if the problem lists those."""
+    lines = []
+    for name, amount in _named(result, "violations").items():
+        elements = [str(element) for element in _named(result, "broken").get(name, ()) if element]
+        where = ", ".join(elements[:5]) + ", ..." * (len(elements) > 5)
+        lines += [f"{name}: by {number(amount, 6)}" + f", at {where}" * bool(where)] * bool(amount)
+    return lines[:_VALUES_SHOWN]
 
 
 def _pairs(facts: Mapping[str, Any]) -> str:

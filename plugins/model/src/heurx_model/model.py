@@ -177,6 +177,13 @@ class Model(heurx.Instance):
         segments = [decision.parse(exported[name]) for name, decision in self.decisions.items()]
         return np.concatenate(segments).astype(self.encoding.dtype)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if isinstance(value, Expression) and (
+            hasattr(type(self), name) or name in ("name", "rules", "objectives")
+        ):
+            raise ModelError(f"a model uses the attribute {name!r} itself", "keep yours under another name")
+        super().__setattr__(name, value)
+
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "engine"}
 
