@@ -145,7 +145,7 @@ class RoutingModel(Model):
         for name, demand, capacity in zip(data.loads, demands, data.fleet.capacity.T, strict=True):
             most = demand.sum(axis=1)
             if data.pickup is not None:
-                gained = np.cumsum(self.table(_exact(data.pickup))[stops] - demand, axis=1)
+                gained = (self.table(_exact(data.pickup))[stops] - demand).cumsum(axis=1)
                 most = most + np.maximum(gained.max(axis=1), 0)
             if np.isfinite(capacity).any():
                 rule = "capacity" if len(demands) == 1 else f"capacity ({name})"

@@ -102,7 +102,8 @@ class ListsEngine:
 
     def defaults(self, kind: str, budget: Budget) -> Mapping[str, Any]:
         if kind != "lns":
-            return {"construction": CheapestInsertion(), "neighbourhood": ListMoves()}
+            moves = dict.fromkeys(("neighbourhood", "local-search"), ListMoves())
+            return {"construction": CheapestInsertion(), **moves}
         share = 0.3 if self._kinds.any() and self._ordered else 0.1
         exchanges = self.lists.count > 1 and (self._link or self._kinds.any())
         destroy = f"string:{1 - share:g},tails:{share:g}" if exchanges else "string"

@@ -35,7 +35,7 @@ def kinds_of_lists(lists: Lists, measures: Sequence[Measure]) -> Array:
             elif _tells_lists_apart(part, measure, lists.count):
                 return np.arange(lists.count)
     signatures = np.stack([np.zeros(lists.count), *columns], axis=1)
-    return np.ravel(np.unique(signatures, axis=0, return_inverse=True)[1])
+    return np.array(np.unique(signatures, axis=0, return_inverse=True)[1], np.int64).ravel()
 
 
 def _tells_lists_apart(part: Formula, measure: Measure, count: int) -> bool:
@@ -59,9 +59,7 @@ def priorities(lists: Lists, measures: Sequence[Measure]) -> Array:
         found = evaluated(
             formula, at_items | {"previous": (lists.items if lists.start is None else lists.start)[:1]}
         )
-        return np.nan_to_num(
-            np.broadcast_to(found, lists.items.shape).astype(float), posinf=1e300, neginf=-1e300
-        )
+        return np.full(lists.items.shape, np.nan_to_num(found, posinf=1e300, neginf=-1e300), float)
 
     sizes, others, gains = [], [], _gains_of_placing(lists, measures)
     for measure in (m for m in measures if m.over == "lists"):

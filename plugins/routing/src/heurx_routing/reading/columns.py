@@ -49,7 +49,7 @@ def amounts(column: Column, blank: float) -> Array:
             [blank if column.missing[row] else _minutes(column, row) for row in range(len(column.cells))]
         )
     values = column.numbers(allow_missing=True)
-    for row in np.flatnonzero((values < 0) | (values > _LARGEST)):
+    for row in np.flatnonzero((values < 0) | (values > _LARGEST)).tolist():
         raise column.error(row, f"{column.cells[row]} is not allowed", f"give 0 to {_LARGEST:g}")
     return np.where(np.isnan(values), blank, values)
 

@@ -88,7 +88,7 @@ def _from_table(data: RoutingData, source: Any) -> Fleet:
             f"use {_HEADINGS}; with several loads, head capacities as those are",
         )
     if numeric := [column for column in columns.used if column.is_numeric and column is not names]:
-        for row in np.flatnonzero(np.all([column.missing for column in numeric], axis=0)):
+        for row in np.flatnonzero(np.all([column.missing for column in numeric], axis=0)).tolist():
             raise numeric[0].error(row, "this row says nothing of a vehicle", "fill it in, or remove it")
     if any(capacity is not None for capacity in capacities):
         _require_loads(data)
@@ -103,12 +103,12 @@ def _from_table(data: RoutingData, source: Any) -> Fleet:
     fleet = fleet_of(
         len(rows), depots, capacity, **{k: None if v is None else v[rows] for k, v in limits.items()}
     )
-    return attrs.evolve(fleet, names=names and [names.cells[row] for row in rows])
+    return attrs.evolve(fleet, names=[names.cells[row] for row in rows] if names else None)
 
 
 def _counts(column: Column, enough: int) -> Array:
     counts = amounts(column, enough)
-    for row in np.flatnonzero(counts != np.floor(counts)):
+    for row in np.flatnonzero(counts != np.floor(counts)).tolist():
         raise column.error(
             row, f"{column.cells[row]} is no count", "give a whole number, or nothing for enough"
         )

@@ -34,7 +34,7 @@ class Line(NamedTuple):
             )
         return values
 
-    def count(self) -> int:
+    def as_count(self) -> int:
         (value,) = self.numbers(1)
         if value < 1 or value != int(value):
             raise self.error(f"{value:g} is no count", "give a whole number, at least 1")

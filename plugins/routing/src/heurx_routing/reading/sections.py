@@ -52,7 +52,7 @@ class Sections:
     def in_order(self, section: str, count: int) -> list[Line]:
         by_number: dict[int, Line] = {}
         for line in self.sections[section]:
-            number = line._replace(text=line.text.split()[0]).count()
+            number = line._replace(text=line.text.split()[0]).as_count()
             if number > count or number in by_number:
                 problem = f"{number} is listed twice" if number in by_number else f"{number} is above {count}"
                 raise line.error(f"in {section}_SECTION, {problem}", f"number the rows from 1 to {count}")

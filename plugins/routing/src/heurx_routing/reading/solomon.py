@@ -23,7 +23,7 @@ def parse_solomon(text: str, source: str, name: str) -> RoutingData:
         raise InputError(f"{source} has no customers", "check that the file is complete")
     require_at_most(len(rows), MOST_PLACES, "places")
     fleet = lines[heading + 1]
-    capacity, vehicles = fleet.numbers(2)[1:], fleet._replace(text=fleet.text.split()[0]).count()
+    capacity, vehicles = fleet.numbers(2)[1:], fleet._replace(text=fleet.text.split()[0]).as_count()
     table = np.array([line.numbers(_COLUMNS, signed=True) for line in rows])
     ids, (demand, opens, closes, service) = table[:, 0].astype(np.int64), table[:, 3:].T
     for row in np.flatnonzero((table[:, 3:] < 0).any(axis=1)):

@@ -30,9 +30,19 @@ _LOADS = (
 )
 _PICKUP = ("pickup", "backhaul")
 _SERVICE = ("service", "service time", "service duration", "duration", "stop time")
-_OPENS = ("opens", "open", "ready", "ready time", "earliest", "early", "tw start", "tw early", "tw open")
+_OPENS: tuple[str, ...] = (
+    "opens",
+    "open",
+    "ready",
+    "ready time",
+    "earliest",
+    "early",
+    "tw start",
+    "tw early",
+    "tw open",
+)
 _OPENS += ("window start", "time window start", "start time", "time from")
-_CLOSES = (
+_CLOSES: tuple[str, ...] = (
     "closes",
     "close",
     "due",
@@ -198,7 +208,7 @@ def _windows(columns: Columns, count: int) -> tuple[Array | None, Array | None, 
                 f"times are written in another way than in {first.name!r}",
                 "write all as 8:30, or all as numbers",
             )
-        for row in np.flatnonzero(closes < opens):
+        for row in np.flatnonzero(closes < opens).tolist():
             problem = f"the window closes at {last.cells[row]}, before it opens at {first.cells[row]}"
             raise last.error(row, problem, "for a time after midnight, write such as 25:30")
     return opens, closes, is_clock(first) or is_clock(last)

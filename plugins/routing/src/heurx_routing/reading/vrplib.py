@@ -66,7 +66,7 @@ def parse_vrplib(text: str, source: str, name: str) -> RoutingData:
         raise file.keywords["TYPE"].error(
             "pickups that must follow all deliveries are not supported", "write VRPSPD to let them mix"
         )
-    places = file.keywords["DIMENSION"].count()
+    places = file.keywords["DIMENSION"].as_count()
     require_at_most(places, MOST_PLACES, "places")
     demand = file.table("LINEHAUL" if "LINEHAUL" in file.sections else "DEMAND", places)
     if demand is None and "CAPACITY" in file.keywords | file.sections:
@@ -159,7 +159,7 @@ def _matrix(file: Sections, places: int) -> Array:
 def _fleet(file: Sections, places: int, depots: Array, demand: Array) -> Fleet:
     """Without VEHICLES there are as many as a section of vehicles lists, or else one for each stop."""
     listed = [len(rows) for name, rows in file.sections.items() if name.startswith(("VEHICLES", "CAPACITY"))]
-    stated = file.keywords["VEHICLES"].count() if "VEHICLES" in file.keywords else max(listed, default=0)
+    stated = file.keywords["VEHICLES"].as_count() if "VEHICLES" in file.keywords else max(listed, default=0)
     count, kinds = stated or max(1, places - len(depots)) * len(depots), demand.shape[1]
     require_at_most(count, MOST_VEHICLES, "vehicles")
     capacity = file.table("CAPACITY", count, kinds)
