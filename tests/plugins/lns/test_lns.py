@@ -141,3 +141,12 @@ def test_weights_follow_the_score_for_each_evaluation(reaction, share):
     for _ in range(600):
         wheel.reward(1.0, 10 if wheel.spin(rng) else 1000)
     assert np.mean([wheel.spin(rng) == 0 for _ in range(1500)]) == pytest.approx(share, abs=0.04)
+
+
+def test_steps_show_each_trial():
+    steps = heurx.minimize(
+        path_length, heurx.Permutation(6), "lns", max_iterations=12, steps=12, seed=1
+    ).steps
+    for before, step in itertools.pairwise(steps):
+        assert step["objective"] == before["objective"] + step["accepted"] * step["delta"]
+    assert any(step["accepted"] and step["delta"] for step in steps[1:])

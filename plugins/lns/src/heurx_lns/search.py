@@ -16,6 +16,7 @@ from heurx import (
     Search,
     compiled,
     component,
+    in_python,
     option,
 )
 
@@ -125,13 +126,22 @@ class _Search:
         if delta < math.inf and run.improves(-delta) and not partial.violation_changed():
             self.thermostat.observe(delta)
         temperature = self.thermostat.temperature(partial)
-        if not (self.acceptance.accept(cost, delta, temperature, run.rng) and delta < math.inf):
+        accepted = self.acceptance.accept(cost, delta, temperature, run.rng) and delta < math.inf
+        if run.recording():
+            self._note(delta, temperature, accepted)
+        if not accepted:
             partial.undo()
             return 0.0
         partial.keep()
         if run.best_iteration == run.iterations:
             return _NEW_BEST
         return _BETTER if run.improves(delta) else _ACCEPTED if run.improves(-delta) else 0.0
+
+    @in_python
+    def _note(self, delta: float, temperature: float, accepted: bool) -> None:
+        run, move = self.run, f"reinsert {self.removed.count}"
+        price = run.log.objective(delta) if delta < math.inf else None
+        run.note(move=move, delta=price, accepted=bool(accepted), temperature=temperature)
 
     def _rebuild(self) -> None:
         partial, rng = self.partial, self.run.rng

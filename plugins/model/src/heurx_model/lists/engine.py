@@ -108,7 +108,10 @@ class ListsEngine:
         exchanges = self.lists.count > 1 and (self._link or self._kinds.any())
         destroy = f"string:{1 - share:g},tails:{share:g}" if exchanges else "string"
         chosen = {"destroy": destroy, "penalty": TrialPenalty()}
-        return chosen | ({} if self._ordered else _WITHOUT_ORDER)
+        if self._ordered:
+            return chosen
+        # A little from many lists suits, unless the aim is to empty one.
+        return chosen | _WITHOUT_ORDER | ({} if self._guides.any() else {"string.length": 3})
 
     def recommendations(self, budget: Budget) -> Sequence[str]:
         return ["lns", "sa"]

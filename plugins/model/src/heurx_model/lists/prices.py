@@ -23,6 +23,8 @@ from .solution import ListsSolution
 from .surroundings import Surroundings
 
 _PERIOD, _SAMPLES, _CYCLES = 100, 300, 10
+# How far below a maximum lists begin to pay, in typical changes. Any nearer, and the rest waste their room.
+_REACH = 8.0
 _HARD, _HIGHEST = 1e30, 1e6
 
 
@@ -121,6 +123,7 @@ class Prices:
         width = (
             self.changes[measure] / self.samples[measure] if self.samples[measure] else abs(highest) or 1.0
         )
+        width *= _REACH
         kernel.knees[measure] = highest - width
         kernel.curves[measure] = self.solution.factors[peak] / (2.0 * width)
 
