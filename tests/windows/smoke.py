@@ -67,6 +67,13 @@ def processes():
     assert result.objective < 0.01
 
 
+def a_black_box():
+    space = heurx.Space(rate=heurx.Real(0, 1), policy=heurx.Choice("fifo", "shortest"))
+    settings = {"max_evaluations": 60, "seed": 1, "processes": 2, "checkpoint": "run.db"}
+    first, resumed = (heurx.minimize(lambda x: x.rate + len(x.policy), space, **settings) for _ in range(2))
+    assert first.solution == resumed.solution == {"rate": 0.0, "policy": "fifo"}
+
+
 def a_study():
     Path("data").mkdir()
     for seed, name in enumerate("ab"):
@@ -84,7 +91,7 @@ def a_study():
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, contextlib.chdir(folder):
-        for step in (a_composition, a_model, processes, a_study):
+        for step in (a_composition, a_model, processes, a_black_box, a_study):
             if step.__name__ in sys.argv or len(sys.argv) == 1:
                 step()
                 print(f"{sys.platform}: {step.__name__.replace('_', ' ')} works", flush=True)

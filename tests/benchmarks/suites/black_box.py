@@ -67,10 +67,10 @@ def noisy():
     table("Noisy, 500 calls: median (worst)", ["Solver", "Separable", "Coupled", "Rugged"], rows)
 
 
-def cost():
+def cost(calls=20_000):
     """A function of next to no cost, and with no minimum to stop at."""
     task = {"suite": "cheap", "heurx_from": site.getsitepackages(), "timed": True}
-    runs = [(1, 10, 1, 20_000, seed) for seed in range(1, 5)]
+    runs = [(1, 10, 1, calls, seed) for seed in range(1, 5)]
     default_population = {"search": "cma-es", "options": {"search.population": 10}}
 
     def microseconds(solver, **settings):

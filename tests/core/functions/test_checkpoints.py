@@ -140,12 +140,11 @@ def test_an_optimizer_resumes_and_keeps_a_second_run_out(tmp_path):
     assert optimizer.result.solution == heurx.minimize(bowl, SPACE, **SETTINGS).solution
 
 
-def test_format_1_is_read(tmp_path):
+def test_a_run_resumes_from_format_1(tmp_path):
     with closing(sqlite3.connect(tmp_path / "run.db")) as database:
         database.executescript(Path(__file__).with_name("checkpoint-1.sql").read_text())
-    from heurx.functions.checkpoint import Checkpoint
-
-    with closing(Checkpoint(tmp_path / "run.db")) as checkpoint:
-        assert checkpoint.settings["seed"] == 1
-        assert [outcome.error for outcome in checkpoint.outcomes.values()].count(None) == 2
-        assert len(checkpoint.outcomes) == 3
+    space, settings = Space(a=Real(0, 1), c=Choice("x", "y")), {"max_evaluations": 3, "catch": RuntimeError}
+    with pytest.warns(RuntimeWarning, match="the 3 calls in it"):
+        result = heurx.minimize(lambda x: 9.0, space, checkpoint=tmp_path / "run.db", **settings)
+    assert (result.seed, result.objective) == (1, 0.639172242618396)
+    assert result.solution == {"a": 0.639172242618396, "c": "y"}

@@ -169,6 +169,18 @@ def test_each_rule_gets_a_weight_of_its_own_scale():
     assert result.feasible and result.objective == pytest.approx(12, abs=1e-4)
 
 
+@pytest.mark.parametrize("seed", [1, 4, 6])
+def test_a_thin_feasible_crescent_beside_a_bound_is_found(seed):
+    """Problem g06 of the CEC 2006 suite, whose optimum is -6961.81."""
+    rules = {
+        "outside": lambda x: 100 - (x[0] - 5) ** 2 - (x[1] - 5) ** 2,
+        "inside": lambda x: (x[0] - 6) ** 2 + (x[1] - 5) ** 2 - 82.81,
+    }
+    cost, box = (lambda x: (x[0] - 10) ** 3 + (x[1] - 20) ** 3), Reals(low=[13, 0], high=[100, 100])
+    result = heurx.minimize(cost, box, violation=rules, max_evaluations=4000, target=-6961, seed=seed)
+    assert result.feasible and result.stop_reason == "target"
+
+
 def test_batches_search_any_encoding():
     def misplaced(orders):
         return np.sum(orders != np.arange(10), axis=1)

@@ -45,7 +45,7 @@ class Pricing:
         if not self.run.next_iteration():
             raise BudgetSpent
         if self.weights is not None:
-            self.weights.adapt()
+            self.weights.adapt(self.run.best_violation <= 0)
 
     def in_batches(self, count: int) -> int:
         """The least number from `count` up that leaves no process idle."""

@@ -78,12 +78,14 @@ class Evolution:
     def has_converged(self) -> bool:
         if self.generations % _GENERATIONS_BETWEEN_REVIEWS or len(self._bests) < (self._bests.maxlen or 0):
             return False
-        gaussian, best = self.gaussian, min(self._bests)
+        gaussian, run, best = self.gaussian, self.pricing.run, min(self._bests)
         spread = max(max(self._bests) - best, self._spread)
-        behind = 0.0 if self.form.noisy else best - self.pricing.run.best_cost
+        behind = 0.0 if self.form.noisy or run.best_violation > 0 else best - run.best_cost
         if not spread > max(_ROUNDING * abs(best), _HOPELESS * behind) or not 1e-150 < gaussian.step < 1e150:
             return True
-        stalled = self.generations - self._record_generation > self._patience and not self.form.noisy
+        # Under rising weights, a cost from long ago is no record to go by, but the run's best is.
+        idle = min(self.generations - self._record_generation, run.iterations - run.best_iteration)
+        stalled = idle > self._patience and not self.form.noisy
         return stalled or not (gaussian.deviations() > _ROUNDING * abs(gaussian.mean) + 1e-150).any()
 
     def _noise(self) -> Array:

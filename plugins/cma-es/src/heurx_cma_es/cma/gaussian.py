@@ -11,6 +11,8 @@ from heurx_cma_es.coordinates import REAL, Coordinates
 
 _DEVIATIONS_PAST_A_BOUND, _NEAR = 1.0, 5.0
 _REDRAWS = 2
+# As a share of the population, for each squared deviation beyond a bound.
+_PLACES_LOST = 0.02
 _WIDEST = 0.6
 
 
@@ -65,6 +67,8 @@ class Gaussian:
     def learn(self, noise: Array, order: Array) -> None:
         """Move towards the better of the noise vectors, which `order` lists from best to worst."""
         rates, vectors, size = self.rates, self._vectors, len(self.mean)
+        if self._near_a_bound:
+            order = self._with_bounds(noise, order)
         noise.take(order, axis=0, out=vectors[:-1])
         shift = rates.recombination.dot(vectors[: rates.parents])
         self.mean = self.mean + self.step * self.scales * self.covariance.shaped(shift)
@@ -101,6 +105,14 @@ class Gaussian:
         if self._near_a_bound:
             # A bound that the mean has passed is where the optimum seems to be.
             self._fences = np.where(mean > low, low, -np.inf), np.where(mean < high, high, np.inf)
+
+    def _with_bounds(self, noise: Array, order: Array) -> Array:
+        """Candidates lose places for passing a bound. Beyond it all is flat, and the deviation would grow."""
+        points, reals = self._unclipped(noise)[:, : self.reals], self.reals
+        beyond = points - np.minimum(np.maximum(points, self.low[:reals]), self.high[:reals])
+        beyond /= self.deviations()[:reals] + 1e-300
+        places = order.argsort() + _PLACES_LOST * len(order) * np.vecdot(beyond, beyond)
+        return places.argsort(kind="stable")  # type: ignore[no-any-return]
 
     def _unclipped(self, noise: Array) -> Array:
         points = self.covariance.shaped(noise)
