@@ -10,8 +10,11 @@ from jupyter_client import KernelManager
 CELL = """
 import heurx, pandas
 space = heurx.Space(rate=heurx.Real(0, 1), tag=heurx.Choice("<b>bold</b>", "plain"))
+@heurx.helper
+def square(value):
+    return value * value
 def cost(x):
-    return (x.rate - 0.5) ** 2 + (x.tag == "plain")
+    return square(x.rate - 0.5) + (x.tag == "plain")
 result = heurx.minimize(cost, space, max_evaluations=60, seed=1, processes=2, progress=True)
 result
 """

@@ -104,7 +104,7 @@ class Integers(Encoding):
     def __init__(
         self, size: Any = None, count: Any = None, *ends: Any, low: Any = None, high: Any = None
     ) -> None:
-        self.__attrs_init__(size, count)  # type: ignore[attr-defined]
+        self.__attrs_init__(size, count)
 
     def fault(self, row: Array) -> str | None:
         wrong = row[~((row >= 0) & (row < self.count) & (row == np.floor(row)))]

@@ -1,5 +1,6 @@
 """Where calls are made when several can be made at once: in an executor, or in processes of our own."""
 
+import io
 import multiprocessing
 import multiprocessing.connection
 import os
@@ -17,6 +18,7 @@ from typing import Any, NamedTuple
 import cloudpickle
 import numpy as np
 
+from heurx.compiler.routines import Routine
 from heurx.errors import HeurxError, InputError
 from heurx.functions.job import Job, Outcome
 
@@ -91,7 +93,8 @@ class _Parcel:
     @cached_property
     def _pickled(self) -> bytes:
         try:
-            return bytes(cloudpickle.dumps(self.contents))
+            _Pickler(written := io.BytesIO()).dump(self.contents)
+            return written.getvalue()
         except (TypeError, pickle.PicklingError) as error:
             raise InputError(
                 f"the function or its data cannot be sent to another process: {error}",
@@ -100,6 +103,16 @@ class _Parcel:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (_opened_once if isinstance(self.contents, Job) else _opened), (self._pickled,)
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: Any) -> Any:
+        """A helper is pickled by its name, which another process may not know."""
+        if isinstance(value, Routine) and (
+            value.__module__ == "__main__" or "<" in value.py_func.__qualname__
+        ):
+            return Routine, (value.py_func, value.unchecked, value.fastmath, value.inline)
+        return super().reducer_override(value)
 
 
 def _opened(pickled: bytes) -> _Parcel:

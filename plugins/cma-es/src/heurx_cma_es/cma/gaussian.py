@@ -62,7 +62,7 @@ class Gaussian:
         return self.covariance.noise_of((points - self.mean) / (self.step * self.scales))
 
     def deviations(self) -> Array:
-        return self.step * self.scales * self.covariance.deviations()
+        return self.step * self.scales * self.covariance.deviations()  # type: ignore[no-any-return]
 
     def learn(self, noise: Array, order: Array) -> None:
         """Move towards the better of the noise vectors, which `order` lists from best to worst."""
