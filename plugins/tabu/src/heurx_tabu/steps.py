@@ -22,7 +22,7 @@ class TabuSteps:
 
     def begin(self, walk: Any) -> None:
         """A memory without `listed` shows only in its candidates."""
-        listed = getattr(walk.memory, "listed", lambda *_: [])
+        listed: Any = getattr(walk.memory, "listed", lambda *_: [])
         walk.run.note(
             candidates=[],
             tabu=listed(self.walks[walk.restarts.returns], walk.run.iterations),

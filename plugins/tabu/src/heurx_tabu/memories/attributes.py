@@ -94,7 +94,7 @@ class _RecentAttributes:
     @in_python
     def listed(self, history: Sequence[Made], iteration: int) -> list[str]:
         """For recorded steps."""
-        bans = {}
+        bans: dict[str, int] = {}
         for made in history[-_MOST_LISTED:]:
             bans |= {f"add {name}": self.dropped.get(each) for each, name in made.dropped.items()}
             bans |= {f"drop {name}": self.added.get(each) for each, name in made.added.items()}
