@@ -4,6 +4,7 @@ numba would optimise and emit every function, and again inside each of its calle
 """
 
 import pickle
+import sys
 import zlib
 from collections import OrderedDict
 from collections.abc import Callable
@@ -20,6 +21,7 @@ from heurx.compiler import cache
 from heurx.compiler.backend.values import PartType, session
 from heurx.compiler.fingerprint import digest_of, is_transient, transient
 from heurx.compiler.programs import toolchain
+from heurx.compiler.references import is_users
 
 _KEPT_IN_MEMORY = 1500
 _ENVIRONMENT = "_ZN08NumbaEnv"
@@ -55,11 +57,22 @@ def symbol(key: str) -> str:
 
 def spelled(value_type: Any) -> str:
     """A type's name, which is transient unless it means the same in every process."""
-    return str(value_type) if is_plain(value_type) else transient(value_type._code)
+    if not is_plain(value_type):
+        return transient(value_type._code)
+    if isinstance(value_type, types.Optional):
+        return f"Optional({spelled(value_type.type)})"
+    if isinstance(value_type, types.BaseTuple):
+        return f"{value_type}{getattr(value_type, 'fields', '')}{[spelled(item) for item in value_type]}"
+    return str(value_type)
 
 
 def is_plain(value_type: Any) -> bool:
-    if isinstance(value_type, types.Tuple | types.UniTuple):
+    if isinstance(value_type, types.BaseNamedTuple):
+        # Another process finds the same class only if a plugin defines it.
+        cls = value_type.instance_class
+        if is_users(cls) or getattr(sys.modules.get(cls.__module__), cls.__qualname__, None) is not cls:
+            return False
+    if isinstance(value_type, types.BaseTuple):
         return all(map(is_plain, value_type))
     if isinstance(value_type, types.Array | types.Optional):
         return is_plain(value_type.dtype if isinstance(value_type, types.Array) else value_type.type)
@@ -70,7 +83,11 @@ def known(key: str) -> Fragment | None:
     if key in _fragments:
         _fragments.move_to_end(key)
     elif stored := not is_transient(key) and cache.load(key):
-        text, result_type, keys, separable = pickle.loads(zlib.decompress(stored))
+        try:
+            text, result_type, keys, separable = pickle.loads(zlib.decompress(stored))
+        except (ImportError, AttributeError):
+            # It names a named tuple that has since moved.
+            return None
         callees = tuple(filter(None, map(known, keys)))
         if len(callees) == len(keys):
             _remember(Fragment(key, text, result_type, callees, {}, (), True, separable), stored=True)

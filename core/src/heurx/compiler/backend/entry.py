@@ -8,8 +8,8 @@ from typing import Any
 from llvmlite import ir
 from numba.core import callconv, cgutils, errors, types
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
 
-from heurx.compiler.backend import registries
 from heurx.compiler.backend.calls import Call, Caller, call_to, invoke, link_function_type
 from heurx.compiler.backend.contexts import Target
 from heurx.compiler.backend.diagnostics import refusal, unusable
@@ -27,7 +27,7 @@ def compile_programs(requests: Sequence[Request]) -> list[MachineCode]:
     """Compile the programs, and put those in the cache that another process could use."""
     with contextlib.closing(Units()) as units:
         with global_compiler_lock:
-            registries.load_basic()
+            cpu_target.target_context.refresh()
             begun = [units.program(_root(each, units), each is not requests[-1]) for each in requests]
         return [finish() for finish in begun]
 
@@ -124,8 +124,6 @@ def _from_python(context: Any, inner: Any, result_type: Any, request: Request, o
     result_type = result_type.type if isinstance(result_type, types.Optional) else result_type
     numbers = result_type if isinstance(result_type, types.Tuple | types.UniTuple) else [result_type]
     simple = all(isinstance(kind, types.Number | types.Boolean | types.NoneType) for kind in numbers)
-    if not simple:
-        registries.load_all()
     environment = None if simple else context.get_env_manager(builder, return_pyobject=True)
     try:
         builder.ret(api.from_native_return(result_type, value, environment))

@@ -16,7 +16,6 @@ from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
 from numba.parfors.parfor import ParforDiagnostics
 
-from heurx.compiler.backend import registries
 from heurx.compiler.backend.calls import Caller, declared_signature
 from heurx.compiler.backend.contexts import Target, Typing
 from heurx.compiler.backend.diagnostics import located, name_of, refuse_bad_assignments
@@ -50,7 +49,7 @@ def fragment(scope: Scope, argument_types: tuple[Any, ...], wary: bool) -> Fragm
         recursion = errors.TypingError(f"{name_of(scope, argument_types)} calls itself; write a loop")
         session.failures[key] = str(recursion)
         try:
-            found = _with_enough_loaded(key, scope, argument_types, wary)
+            found = _compile(key, scope, argument_types, wary)
         except _REFUSALS as error:
             session.failures[key] = located(error, scope, argument_types)
         else:
@@ -59,16 +58,6 @@ def fragment(scope: Scope, argument_types: tuple[Any, ...], wary: bool) -> Fragm
             overhead.report_progress(functions=1)
             return found
     raise errors.TypingError(session.failures[key])
-
-
-def _with_enough_loaded(*request: Any) -> Fragment:
-    if registries.all_loaded():
-        return _compile(*request)
-    try:
-        return _compile(*request)
-    except _REFUSALS:
-        registries.load_all()
-        return _compile(*request)
 
 
 def _compile(key: str, scope: Scope, argument_types: tuple[Any, ...], wary: bool) -> Fragment:

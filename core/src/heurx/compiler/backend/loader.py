@@ -41,9 +41,7 @@ def load(code: MachineCode) -> Program:
     for step in code.set_up:
         step()
     if _unresolved(code):
-        from heurx.compiler.backend.registries import load_all
-
-        load_all()
+        _ask_numba()
     # LLVM would abort the process.
     if missing := _unresolved(code):
         raise ImportError(f"compiled code needs {', '.join(missing)}, which this process does not have")
@@ -58,6 +56,15 @@ def load(code: MachineCode) -> Program:
             ctypes.c_void_p.from_address(address).value = id(environments[-1])
     entry = _ENTRY_TYPE(engine.get_function_address(ENTRY))
     return Program(entry, engine.get_function_address(LINK), (engine, environments))
+
+
+def _ask_numba() -> None:
+    """Some symbols, such as those for hashing text, exist only once numba has loaded its implementations."""
+    from numba.core.compiler_lock import global_compiler_lock
+    from numba.core.registry import cpu_target
+
+    with global_compiler_lock:
+        cpu_target.target_context.refresh()
 
 
 def _unresolved(code: MachineCode) -> list[str]:

@@ -17,7 +17,6 @@ from numba.core import (
 )
 
 from heurx.compiler.backend.diagnostics import unusable
-from heurx.compiler.backend.registries import load_all
 from heurx.compiler.backend.values import UnusableError, constant_of, session, type_of
 from heurx.compiler.layout import Constant, size_of
 from heurx.compiler.references import names_in
@@ -51,7 +50,6 @@ def untyped(scope: Scope, state: Any) -> None:
     if state.func_ir.is_generator or ir.EnterWith in found:
         raise errors.UnsupportedError("`yield` and `with` compile only in a function that takes no parts")
     if found & {"make_function", "build_list"}:
-        load_all()
         run(state, untyped_passes.IRProcessing, untyped_passes.InlineClosureLikes)
     if scope.way is not Way.BY_NUMBA:
         session.copier.renew_attributes(names_in(function.__code__) if scope.users else ())
@@ -92,7 +90,6 @@ def _simplify(scope: Scope, state: Any, found: set[Any]) -> None:
             raise errors.UnsupportedError("an inner function that is passed on cannot read globals")
         run(state, passes.MakeFunctionToJitFunction)
     if any(getattr(slot.kind, "name", "").endswith("literal_unroll") for slot in scope.slots.values()):
-        load_all()
         run(state, passes.IRProcessing, passes.LiteralUnroll)
     state.func_ir = ssa.reconstruct_ssa(state.func_ir)
     passes.ReconstructSSA()._patch_locals(state)
@@ -100,7 +97,6 @@ def _simplify(scope: Scope, state: Any, found: set[Any]) -> None:
     if ir.Branch in found:
         analysis.dead_branch_prune(state.func_ir, state.args)
     if names & {"isinstance", "hasattr"}:
-        load_all()
         run(state, passes.IRProcessing, passes.LiteralPropagationSubPipelinePass)
 
 
