@@ -23,7 +23,7 @@ FAMILIES = {
     "roster": ("roster", "CP-SAT", "Instance2 Instance5 Instance7 Instance8 Instance12", ""),
     "large_roster": ("roster", None, "Instance15", "Instance19 Instance20"),
     "assignment": ("assignment", "HiGHS", "d20200 e20400", "c10200 d05100 d10200 e10200"),
-    "max_cut": ("maxcut", "dwave-samplers", "G35 G70", "G1 G14 G22 G32 G43 G55"),
+    "max_cut": ("maxcut", "dwave-samplers", "G22 G70", "G1 G14 G32 G35 G43 G55"),
     "flow_shop": ("flowshop", None, "ta041 ta101", "ta011 ta021 ta051 ta081 ta111"),
     "job_shop": ("jobshop", "CP-SAT", "ta11 ta41", "ta01 ta21 ta31 ta51 ta61 ta71"),
     "colouring": (

@@ -16,7 +16,7 @@ _QUANTILES = 1024
 _LEVELS = 1000.0
 _QUENCH = 0.98
 _MOST_ACCEPTED = 0.15
-_MOST_MOVES_PER_CELL = 1000
+_FEWEST_MOVES_PER_CELL, _MOST_MOVES_PER_CELL = 6, 1000
 _FORGETTING = 0.9
 
 
@@ -57,7 +57,7 @@ class Measured(GeneralOnly):
         if not isinstance(scene.stage.roles["acceptance"][0].component, EarlyMetropolis):
             raise InputError("the cooling 'measured' needs the acceptance 'early-metropolis'", "choose both")
         engine, search = scene.instance.engine, scene.stage.roles["search"][0].component
-        moves = min(engine.moves_per_cell, _MOST_MOVES_PER_CELL)
+        moves = min(max(engine.moves_per_cell, _FEWEST_MOVES_PER_CELL), _MOST_MOVES_PER_CELL)
         most, least = min(_MOST_ACCEPTED, self.most_active / moves), self.least_active / moves
         coldest = getattr(search, "final_temperature", None) or 0.0
         return _Cooling(scene.run, _uphill(scene), np.zeros(_BINS), coldest, most, least)
