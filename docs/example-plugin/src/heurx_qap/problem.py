@@ -54,7 +54,7 @@ class QapInstance(heurx.Instance):
             "crossover": "uniform",
             "sa.initial_acceptance": 0.1,
             "sa.cooling_range": 10,
-            "tabu.return_after": 10 * size,
+            "tabu.return_after": 6 * size,
             "tabu.diversification": size // 2,
             "attributes.rule": "all",
         }
