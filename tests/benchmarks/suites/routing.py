@@ -23,11 +23,11 @@ from harness import data_folder, peer, table
 SECONDS, SEEDS = float(os.environ.get("HEURX_BENCHMARK_SECONDS", 10)), (1, 2, 3)
 # Runs in a process of its own, and prints what it compiled for and the memory that it took.
 COLD = """
-import json, resource, sys, heurx, list_problems
+import json, sys, heurx, list_problems
 from suites.routing import read
 for code in sys.argv[1:]:
     result = eval(code)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) // 1024
     print(json.dumps([result.seconds.compile, result.seconds.load, result.iterations, result.feasible, peak]))
 """
 
