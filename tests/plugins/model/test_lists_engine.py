@@ -161,3 +161,13 @@ def test_the_smallest_models(search, items, count, optional, terms):
     result = model.solve(search, max_evaluations=60, seed=1)
     assert result.feasible
     assert terms == "neither" or sum(map(len, result.solution["x"])) == items
+
+
+def test_the_preference_for_full_lists_does_not_hide_the_optimum():
+    model = Model()
+    lists = model.lists("x", 3, 2)
+    model.minimize("lists", 10 * lists.used.sum())
+    model.minimize("places", model.table([[0, 0, 0], [3, 1, 2]])[lists.index, lists].sum())
+    model.require("room", model.table([1, 1, 1e-7])[lists].sum(axis=1) <= 2)
+    result = model.solve(max_iterations=250, seed=1)
+    assert (result.feasible, result.objective) == (True, 21)

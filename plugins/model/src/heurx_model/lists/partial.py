@@ -137,14 +137,18 @@ class ListsPartial(PartialSolution):
         kernel, solution = self.kernel, self.solution
         solution.catch_up()
         kernel.derive(-1, kernel.totals)
-        delta, self.broke = 0.0, False
+        delta, unguided, self.broke = 0.0, 0.0, False
         for measure in range(len(kernel.totals)):
             change = kernel.totals[measure] - solution.kept_totals[measure]
             delta += kernel.prices[measure] * change
+            unguided += solution.factors[measure] * change
             self.broke |= solution.accounts[measure] > 0 and change != 0 and self.prices.has_objective
             for touch in range(solution.touches if kernel.curves[measure] else 0):
                 delta += kernel.curve(measure, kernel.values[solution.touched[touch], measure])
                 delta -= kernel.curve(measure, solution.kept_values[touch, measure])
+        # No guide may hide a new best solution.
+        if not (self.broke or solution.violation) and solution.cost + unguided < self.run.best_cost:
+            delta = min(delta, unguided) if self.prices.has_objective else delta
         return delta if delta < math.inf and not solution.strays else math.inf
 
     def violation_changed(self) -> bool:

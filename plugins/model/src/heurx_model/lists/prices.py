@@ -25,7 +25,7 @@ from .surroundings import Surroundings
 _PERIOD, _SAMPLES, _CYCLES = 100, 300, 10
 # How far below a maximum lists begin to pay, in typical changes. Any nearer, and the rest waste their room.
 _REACH = 8.0
-_HARD, _HIGHEST = 1e30, 1e6
+_HARD, _HIGHEST, _RISE = 1e30, 1e10, 2.0
 
 
 class ForLists:
@@ -38,14 +38,14 @@ class ForLists:
 class TrialPenalty(ForLists):
     """A rule's weight is a multiple of what random insertions change in cost for each unit of its violation.
 
-    The multiple is high, so a rule is broken only where it must be. If no solution is feasible after a tenth
-    of the budget, it drops to 1 and rises again over each further tenth, which anneals the violations too.
+    The multiple starts high, and doubles while the rule is broken, however slightly. If no solution is
+    feasible after a tenth of the budget, it rises from 1 in each further tenth, which anneals the violations.
     """
 
     method = "a penalty for each rule, scaled by sampled insertions"
 
     multiple: float = option(
-        1e4, "A weight over the ratio of sampled changes.", minimum=1, tune=(3, 1e4), log=True
+        1e4, "A weight at first, over the ratio of sampled changes.", minimum=1, tune=(3, 1e4), log=True
     )
 
     def build(self, scene: Scene) -> "TrialPenalty":
@@ -65,10 +65,11 @@ class Prices:
     solution: ListsSolution
     surroundings: Surroundings
     guides: Array
+    guides_fade: bool
     peaks: Array
     by_order: Array
     has_objective: bool
-    multiple: float
+    multiples: Array
     cycles: int
     changes: Array
     samples: Array
@@ -96,19 +97,22 @@ class Prices:
             if solution.accounts[measure] >= 0 and self.samples[measure]:
                 typical = abs(solution.factors[measure]) * self.changes[measure] / self.samples[measure]
                 self.units[solution.accounts[measure]] = max(self.units[solution.accounts[measure]], typical)
-        multiple, phase = self.multiple, self.cycles * self.run.progress()
-        if self.run.best_violation > 0 and 1 < phase < self.cycles:
-            multiple **= phase % 1
+        phase = self.cycles * self.run.progress()
+        cycling = self.run.best_violation > 0 and 1 < phase < self.cycles
         for rule in range(solution.rules):
-            unit = self.units[1 + rule] or solution.amounts[1 + rule] or 1.0 / _HIGHEST
+            if solution.amounts[1 + rule] > 0 and self.trials > 1 and not cycling:
+                self.multiples[rule] = min(_RISE * self.multiples[rule], _HIGHEST)
+            multiple = self.multiples[rule] ** (phase % 1) if cycling else self.multiples[rule]
+            unit = self.units[1 + rule] or solution.amounts[1 + rule] or 1e-6
             solution.weights[rule] = multiple * (self.units[0] or 1.0) / unit if self.trials else _HARD
+        guiding = max(0.0, 1.0 - 2.0 * self.run.progress()) if self.guides_fade else 1.0
         self.per_item, positions = 0.0, kernel.items + solution.vacancies.used
         for measure in range(len(kernel.totals)):
             if self.by_order[measure]:
                 self.per_item += abs(solution.factors[measure] * kernel.totals[measure]) / positions
             account = solution.accounts[measure]
             weight = solution.weights[account - 1] if account > 0 else 1.0
-            kernel.prices[measure] = weight * solution.factors[measure] + self.guides[measure]
+            kernel.prices[measure] = weight * solution.factors[measure] + guiding * self.guides[measure]
             if self.peaks[measure] >= 0:
                 self._bend(measure, self.peaks[measure])
         fading = 0.5 if self.trials >= _PERIOD else 0.0
@@ -157,15 +161,18 @@ def prices(
     solution = near.solution
     multiple, cycles = (penalty.multiple, _CYCLES) if isinstance(penalty, TrialPenalty) else (_HIGHEST, 0)
     rules, measures = solution.rules, len(guides)
+    # Unless the number of like lists is all that counts, a guide would in the end lead away from the optimum.
+    only_count = ((solution.accounts == 0).sum(), len(solution.vacancies.vacant)) == (1, 1)
     return Prices(
         run,
         solution,
         near,
         guides,
+        not only_count,
         peaks,
         by_order,
         bool(((solution.accounts == 0) & (solution.factors != 0)).any()),
-        multiple,
+        np.full(solution.rules, float(multiple)),
         cycles,
         np.zeros(measures),
         np.zeros(measures),
