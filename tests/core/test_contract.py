@@ -84,4 +84,6 @@ def test_a_problem_and_its_components_keep_their_contracts(name):
     ],
 )
 def test_a_generic_component_keeps_its_contract(role, entry):
-    heurx.check(FUNCTIONS[entry.fits or "permutation"], compile=False, **{role: entry.name})
+    limited = heurx.CostFunction(sum, heurx.Bits(6), violation=lambda x: 2 - x.sum())
+    problem = limited if role == "penalty" else FUNCTIONS[entry.fits or "permutation"]
+    heurx.check(problem, compile=False, **{role: entry.name})

@@ -40,3 +40,8 @@ def test_links_lead_somewhere(page):
         if not target.exists() or (anchor and anchor not in anchors(target)):
             broken.append(link)
     assert broken == []
+
+
+@pytest.mark.parametrize("name", ["components.md", "hooks.md", "parts.md"])
+def test_no_entry_of_the_reference_is_blank(name):
+    assert re.findall(r".*\| +\|$", (ROOT / "docs/reference" / name).read_text("utf-8"), re.MULTILINE) == []

@@ -3,23 +3,21 @@
 import os
 import secrets
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import attrs
 
 from heurx.compiler import Array, overhead
-from heurx.composition.description import counts, describe, replay_data
+from heurx.composition.description import describe
 from heurx.composition.loading import Loaded, load, starting_row
+from heurx.composition.outcome import outcome_of
 from heurx.composition.planner import Planner, Settings, grouped
 from heurx.composition.presets import PRESETS, Presets
-from heurx.engine.final_evaluation import FinalEvaluation, evaluate_finally, gap_of
 from heurx.engine.plan import USER, Stage
 from heurx.engine.progress import Observer, Progress
 from heurx.engine.progress_line import ProgressLine
-from heurx.engine.provenance import environment
-from heurx.engine.result import Gap, Result, Seconds
+from heurx.engine.result import Result
 from heurx.engine.runner import Runner, RunSettings
 from heurx.engine.short_runs import uncompiled_if_short
 from heurx.engine.steps import MOST_STEPS
@@ -144,60 +142,13 @@ class Composition:
 
     def perform(self, stages: Sequence[Stage], settings: RunSettings, observer: Observer | None) -> Result:
         """Carry out a plan; `run` and `replay` both end here."""
-        with uncompiled_if_short(self.instance, stages, settings.budget, settings.workers):
-            return self._perform(stages, settings, observer)
-
-    def _perform(self, stages: Sequence[Stage], settings: RunSettings, observer: Observer | None) -> Result:
-        loaded, instance = self.loaded, self.instance
         before, self.unreported_overhead = overhead.seconds() - self.unreported_overhead, 0.0
         with overhead():
             # Before the run, as a cost function may count or remember its calls.
-            _ = loaded.checksum
-        runner = Runner(instance, stages, settings, observer, loaded.seconds)
-        final = None
-        try:
-            runner.run()
-            final = evaluate_finally(runner, failed=False)
-            if final.fault:
-                raise final.fault
-            return self._result(runner, final, gap_of(final.assessment, instance), before)
-        except BaseException as error:
-            # Nothing that goes wrong in keeping the solution may hide the error itself.
-            with suppress(Exception):
-                final = final or evaluate_finally(runner, failed=True)
-                _attach(self._result(runner, final, None, before), error)
-            raise
-
-    def _result(self, runner: Runner, final: FinalEvaluation, reference: Gap | None, before: float) -> Result:
-        loaded, instance, settings = self.loaded, self.instance, runner.settings
-        finished, compiling = runner.seconds(), overhead.seconds() - before
-        return Result(
-            objective=final.assessment.objective,
-            sense="maximize" if instance.maximize else "minimize",
-            feasible=bool(final.assessment.feasible),
-            solution=instance.export(final.row),
-            argument=instance.encoding.argument(final.row) if instance.assessing_evaluates else None,
-            reference=reference,
-            metrics=dict(final.assessment.metrics),
-            seed=settings.seed,
-            iterations=sum(worker.run.iterations for worker in runner.workers),
-            evaluations=final.evaluations,
-            stop_reason=final.stop_reason,
-            seconds=Seconds(
-                compile=compiling,
-                load=loaded.seconds,
-                construct=runner.constructed - loaded.seconds,
-                search=runner.searched - runner.constructed,
-                to_best=final.seconds_to_best,
-                total=finished + compiling,
-            ),
-            counts=counts(runner),
-            steps=runner.workers[0].run.log.steps,
-            composition=describe(loaded, self.preset, runner),
-            environment=environment(self.registry),
-            trace=final.trace,
-            replay=replay_data(loaded, runner),
-        )
+            _ = self.loaded.checksum
+        with uncompiled_if_short(self.instance, stages, settings.budget, settings.workers):
+            runner = Runner(self.instance, stages, settings, observer, self.loaded.seconds)
+            return outcome_of(runner, self.loaded, self.preset, self.registry, before)
 
     def save_solution(self, result: Result, path: str | os.PathLike[str]) -> None:
         """Write the result's solution in the problem's own format, such as a .tour file."""
@@ -227,6 +178,9 @@ class Composition:
                 self.unreported_overhead += overhead.seconds() - before
                 return use(stages)
             except Refusal as refusal:
+                # One that comes from inside a cost function, after a solution, is the user's own.
+                if hasattr(refusal, "heurx_result"):
+                    raise
                 refusals.append(refusal)
                 before = overhead.seconds()
         raise refusals[0]
@@ -274,11 +228,3 @@ def _joined(
         with overhead():
             composition.planner().plan(search, Budget().or_default())
     return composition
-
-
-def _attach(result: Result, error: BaseException) -> None:
-    vars(error)["heurx_result"] = result
-    error.add_note(
-        f"The best solution before this error, with the objective {result.objective}, is kept as the "
-        "exception's `heurx_result`. In a notebook, that is sys.last_value.heurx_result."
-    )

@@ -109,6 +109,7 @@ class Run:
         return delta if delta < math.inf else math.inf
 
     def improves(self, delta: float) -> bool:
+        """Whether a delta lowers the cost by more than rounding."""
         return delta < -self.solution.tolerance()
 
     def apply(self, neighbourhood: Neighbourhood, move: Move, delta: float) -> None:
@@ -194,6 +195,7 @@ class Run:
         self._load(row)
 
     def store_best(self, row: Array) -> None:
+        """Write the best solution so far into `row`."""
         self.keep_best()
         self.best.store(row)
 

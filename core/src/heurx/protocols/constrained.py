@@ -42,6 +42,7 @@ class Constrained(Solution):
         return float(self.weights[rule] * change)
 
     def evaluate(self) -> float:
+        """The cost with its penalties. It also sets `violation`."""
         for rule in range(self.rules):
             self.violations[rule] = 0.0
         cost, self.violation = float(self.measure()), 0.0
@@ -56,4 +57,5 @@ class Constrained(Solution):
         return cost if usable else math.inf
 
     def may_violate(self) -> bool:
+        """True, since a cheaper solution may break a rule."""
         return True

@@ -40,9 +40,11 @@ class Neighbourhood:
         return 0
 
     def moves_at(self, site: int) -> int:
+        """How many moves are listed at a site, for the solution as it is now."""
         return 0
 
     def move_at(self, site: int, index: int) -> Move:
+        """One of a site's moves, by an index from 0 to `moves_at(site)` - 1."""
         raise NotImplementedError("a Neighbourhood must define random_move or move_at")
 
     def touched(self, move: Move, out: Array) -> int:
@@ -92,6 +94,7 @@ class Neighbourhood:
 
     @in_python
     def describe_attribute(self, attribute: int, instance: Any) -> str:
+        """An attribute in the problem's own words, for the table of steps."""
         return str(attribute)
 
     @in_python

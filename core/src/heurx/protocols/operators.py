@@ -40,6 +40,7 @@ class Change:
     drops: int = state(0)
 
     def read(self, neighbourhood: Neighbourhood, move: Move) -> None:
+        """Fill this with a move's attributes, before the move is made."""
         self.adds = neighbourhood.added(move, self.added)
         self.drops = neighbourhood.dropped(move, self.dropped)
 

@@ -18,6 +18,7 @@ class PartialSolution:
     """
 
     def elements(self) -> int:
+        """How many elements there are. They are numbered from 0."""
         raise NotImplementedError("a PartialSolution must define elements")
 
     def list_of(self, element: int) -> int:
@@ -29,6 +30,7 @@ class PartialSolution:
         raise NotImplementedError("a PartialSolution must define before")
 
     def after(self, element: int) -> int:
+        """The element that follows this one in its list, or `NO_ELEMENT`."""
         raise NotImplementedError("a PartialSolution must define after")
 
     def length(self, number: int) -> int:
@@ -36,6 +38,7 @@ class PartialSolution:
         return self.elements()
 
     def lists_in_use(self) -> int:
+        """How many lists hold an element."""
         return 1
 
     def related(self, element: int, rank: int, rng: Rng) -> int:
@@ -66,6 +69,7 @@ class PartialSolution:
         raise NotImplementedError("a PartialSolution must define begin")
 
     def remove(self, element: int) -> None:
+        """Take an element out of its list."""
         raise NotImplementedError("a PartialSolution must define remove")
 
     def cheapest(self, element: int, blink: float, rng: Rng) -> tuple[float, int, int]:
@@ -80,6 +84,7 @@ class PartialSolution:
         return math.inf
 
     def insert(self, element: int, number: int, predecessor: int) -> None:
+        """Put an element into the list `number`, after `predecessor`, or first if that is `NO_ELEMENT`."""
         raise NotImplementedError("a PartialSolution must define insert")
 
     def delta(self) -> float:

@@ -101,6 +101,7 @@ class Instance(ABC):
         return best
 
     def closing(self, budget: Budget) -> Closing:
+        """What the run must keep back for judging its result."""
         return Closing(int(self.assessing_evaluates), last_call=self.assessing_evaluates)
 
     def begin(self, runs: Sequence["heurx.Run"], budget: Budget) -> None:  # noqa: B027

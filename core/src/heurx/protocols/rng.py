@@ -14,6 +14,7 @@ class Rng:
     state: np.uint64
 
     def bits(self) -> np.uint64:
+        """64 random bits."""
         self.state += np.uint64(0x9E3779B97F4A7C15)
         mixed = (self.state ^ (self.state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
         mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -28,12 +29,15 @@ class Rng:
         return float(np.int64(self.bits() >> np.uint64(11))) * 2.0**-53
 
     def between(self, low: float, high: float) -> float:
+        """A uniform number from `low` to `high`."""
         return low + (high - low) * self.unit()
 
     def normal(self) -> float:
+        """A normal number with mean 0 and standard deviation 1."""
         return math.sqrt(-2.0 * math.log(1.0 - self.unit())) * math.cos(2.0 * math.pi * self.unit())
 
     def shuffle(self, values: Array) -> None:
+        """Put the values in a random order, in place."""
         for last in range(len(values) - 1, 0, -1):
             other = self.below(last + 1)
             values[last], values[other] = values[other], values[last]

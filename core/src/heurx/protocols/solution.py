@@ -81,6 +81,7 @@ class Snapshot:
     violation: float = state(0.0)
 
     def save(self) -> None:
+        """Set the current solution aside, with its cost and violation."""
         self.keep()
         self.cost, self.violation = self.solution.cost, self.solution.violation
 
@@ -90,9 +91,11 @@ class Snapshot:
         self.bring_back()
 
     def keep(self) -> None:
+        """Record the solution's values; `save` calls it."""
         self.solution.store(self.values)
 
     def bring_back(self) -> None:
+        """Put the recorded values back; `restore` calls it."""
         self.solution.load(self.values)
 
     def store(self, row: Array) -> None:

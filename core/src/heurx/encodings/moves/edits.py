@@ -27,9 +27,11 @@ class Edits(Neighbourhood):
         """Take note of a move's price, to draw better ones."""
 
     def apply(self, move: Move) -> None:
+        """Make the move for good. Override it to bring caches up to date as well."""
         self.make(move)
 
     def mutate(self, row: Array, rng: Rng) -> None:
+        """Make a random move on `row`, without pricing it."""
         self._trade_with(row)
         self.make(self.mutation(rng))
         self._trade_with(row)
