@@ -123,9 +123,11 @@ class Planner:
         """The component with its options filled in, and the source of each that was."""
         options, own = options_of(type(component)), options_set(component)
         layers: list[tuple[str, str, Mapping[str, Any] | None]] = [
-            (_label(preset), owner, grouped({k: v for k, v in preset.values.items() if "." in k}).get(owner))
+            (_label(preset), owner, by_owner[owner])
             for preset in presets
+            if (by_owner := grouped({key: value for key, value in preset.values.items() if "." in key}))
             for owner in owners
+            if owner in by_owner
         ]
         layers.append((source, name, {key: getattr(component, key) for key in own}))
         layers += [(self.source, owner, self.settings.get(owner)) for owner in _owners(role, name, component)]
@@ -136,8 +138,9 @@ class Planner:
             groups = {options[key].group for key in given} - {None}
             found = {k: v for k, v in found.items() if options[k].group not in groups or v[0] == origin}
             found |= given
-        for key, (_, owner, value) in found.items():
-            component = configure(component, {key: value}, owner)
+        for owner in dict.fromkeys(owner for _, owner, _ in found.values()):
+            values = {key: value for key, (_, by, value) in found.items() if by == owner}
+            component = configure(component, values, owner)
         return component, {key: origin for key, (origin, _, _) in found.items()}
 
     def _fitting(self, hook: str) -> list[str]:
