@@ -35,8 +35,8 @@ class _RegisteredCommands(click.Group):
         except click.NoSuchOption as error:
             # click counts the dashes as a likeness, and so takes --verbose for --diversifier.
             names = [name.lstrip("-") for name in error.possibilities or ()]
-            error.possibilities = [f"--{name}" for name in close_to(error.option_name.lstrip("-"), names)]
-            raise
+            close = [f"--{name}" for name in close_to(error.option_name.lstrip("-"), names)]
+            raise click.NoSuchOption(error.option_name, possibilities=close, ctx=error.ctx) from None
         except HeurxError as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(BAD_INPUT)

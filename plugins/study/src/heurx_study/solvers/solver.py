@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import attrs
-import cloudpickle  # type: ignore[import-untyped]
+import cloudpickle
 
 from heurx import Budget, checksum_of, code_files, local_object
 from heurx.errors import HeurxError, InputError, suggest
