@@ -22,6 +22,13 @@ FUNCTIONS = {
 }
 # Any other problem is run on its instance for checks, which is too large for brute force.
 ENUMERABLE = {"tsp": "uniform:7", "knapsack": "chu-beasley:11,constraints=2,seed=3"}
+# These need numbers, or moves that can be made on a row, and must refuse the other problems.
+SPECIALISTS = {
+    "cma-es": ["reals", "mlp-training"],
+    "quasi-newton": ["reals", "mlp-training"],
+    "coordinate-search": ["reals", "mlp-training", "bits", "integers", "knapsack"],
+    "one-plus-lambda": [*FUNCTIONS, "mlp-training"],
+}
 PROBLEMS = {found.entry.name: found for found in installed().entries("heurx_problems")}
 SEARCHES = [found.entry for found in installed().entries("heurx_searches")]
 
@@ -50,6 +57,10 @@ def brute_force(name):
 def test_every_search_solves_every_problem(name, search):
     if search.fits not in (None, name):
         pytest.skip(f"{search.name} is for {search.fits}")
+    if name not in SPECIALISTS.get(search.name, [name]):
+        with pytest.raises(heurx.InputError, match="needs"):
+            composed(name, search.name).validate()
+        return
     composition = composed(name, search.name)
     result, again = (composition.run(max_evaluations=EVALUATIONS, seed=1) for _ in range(2))
     assert result.feasible and 0 < result.evaluations <= EVALUATIONS
@@ -59,6 +70,9 @@ def test_every_search_solves_every_problem(name, search):
 
     if name == "reals":
         assert result.solution == pytest.approx(CENTRE, abs=0.01)
+    elif (name, search.name) == ("knapsack", "coordinate-search"):
+        # It takes the items to be independent, which a capacity makes untrue.
+        assert result.objective <= brute_force(name)
     elif name in ENUMERABLE or name in FUNCTIONS:
         # Hill climbing promises a local optimum only, so it gets many starts.
         others = range(20) if search.name == "hill-climbing" else ()
@@ -85,5 +99,9 @@ def test_a_problem_and_its_components_keep_their_contracts(name):
 )
 def test_a_generic_component_keeps_its_contract(role, entry):
     limited = heurx.CostFunction(sum, heurx.Bits(6), violation=lambda x: 2 - x.sum())
-    problem = limited if role == "penalty" else FUNCTIONS[entry.fits or "permutation"]
+    problem = (
+        limited
+        if role == "penalty"
+        else FUNCTIONS[entry.fits or SPECIALISTS.get(entry.name, ["permutation"])[0]]
+    )
     heurx.check(problem, compile=False, **{role: entry.name})

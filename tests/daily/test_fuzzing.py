@@ -136,8 +136,16 @@ def settings(problem, search):
     yield from (f"{m['name']}.{name}" for members in stage.values() for m in members for name in m["options"])
 
 
-@pytest.mark.parametrize("search", [found.entry.name for found in installed().entries("heurx_searches")])
-@pytest.mark.parametrize("problem", SMALL)
+@pytest.mark.parametrize(
+    ("problem", "search"),
+    [
+        (problem, found.entry.name)
+        for problem in SMALL
+        for found in installed().entries("heurx_searches")
+        # That plugin's searches are for real numbers.
+        if problem == "mlp-training" or found.plugin.distribution != "heurx-cma-es"
+    ],
+)
 def test_the_values_of_options(refuses, problem, search):
     trials = [f"{setting}={word}" for setting in settings(problem, search) for word in WORDS]
     chosen = random.Random(1).sample(trials, min(15, len(trials)))

@@ -55,7 +55,7 @@ def test_a_last_call_that_fails_loses_nothing(failure):
     seen = []
     with pytest.warns(RuntimeWarning, match="recomputing the result"):
         result = heurx.minimize(
-            failing_on(80, failure, seen), heurx.Bits(10), "sa", max_evaluations=80, seed=1
+            failing_on(1100, failure, seen), heurx.Bits(10), "sa", max_evaluations=1100, seed=1
         )
     assert (result.objective, WEIGHTS @ result.solution, result.feasible) == (min(seen), min(seen), True)
 

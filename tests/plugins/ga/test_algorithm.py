@@ -68,7 +68,7 @@ def test_without_crossover_and_mutation_nothing_new_is_bred():
 def test_steady_state_turns_copies_away():
     def distinct_parents(distinct):
         cost, options = Recorded(), {"population": 8, "crossover_probability": 0, "mutation_probability": 0}
-        ga(cost, heurx.Bits(30), options | {"replacement.distinct": distinct}, max_evaluations=300)
+        ga(cost, heurx.Bits(30), options | {"replacement.distinct": distinct}, max_evaluations=1100)
         return len(set(cost.rows[-100:]))
 
     assert distinct_parents(False) == 1 < distinct_parents(True)

@@ -84,13 +84,19 @@ def _subject(composition: Composition, role: str, member: Any, others: Mapping[s
         # The searches that plugins recommend are the surest hosts, and the plainest comes first.
         recommended = [preset.values["search"] for preset in planner.presets.recommendations(BUDGET)]
         installed = [found.entry.name for found in planner.registry.entries("heurx_searches", planner.fits)]
-        hosts = sorted(installed, key=[_PLAINEST, *recommended, *installed].index)
+        able = [name for name in installed if not _refuses(composition, name)]
+        hosts = sorted(able, key=[_PLAINEST, *recommended, *installed].index)
     for host in hosts:
         stage = planner.stage(host, 1.0, BUDGET)
         if role in stage.roles:
             (choice,) = stage.roles[role] or (Choice("none", member),)
             return Subject(composition, role, choice.name, stage)
     raise InputError(f"no search that is installed uses a {role}", "install one that does, or give --search")
+
+
+def _refuses(composition: Composition, search: str) -> bool:
+    found = composition.registry.find("heurx_searches", search, composition.loaded.fits)
+    return bool(refusal(found.load()(), composition.instance))
 
 
 def _refuse_unused_options(composition: Composition, subjects: list[Subject]) -> None:
