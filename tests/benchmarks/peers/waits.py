@@ -113,7 +113,7 @@ def reversal(order, first, last):
 
 
 def rates():
-    """Evaluations a second: the best of three runs of 0.5 s."""
+    """Evaluations a second: the best of two runs of 2 s."""
     order, compiled = heurx.Permutation(200), heurx.helper(length)
     compositions = [
         heurx.compose("tsp", "sa", neighbourhood="two-opt"),
@@ -123,7 +123,7 @@ def rates():
         heurx.compose(heurx.CostFunction(compiled, order), "sa", neighbourhood="swap"),
         heurx.compose(heurx.CostFunction(compiled, order, deltas={"reverse": heurx.helper(reversal)}), "sa"),
     ]
-    results = [[each.run(time_limit=0.5, seed=seed) for seed in range(3)] for each in compositions]
+    results = [[each.run(time_limit=2, seed=seed) for seed in range(2)] for each in compositions]
     return [max(run.evaluations / run.seconds.search for run in runs) for runs in results]
 
 

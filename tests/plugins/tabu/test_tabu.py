@@ -189,8 +189,8 @@ def test_each_extra_can_be_turned_off_and_changes_the_walk(off):
     def run(**search):
         extras = {"window": 8, "return_after": 4, "frequency_penalty": 0.5, "diversification": 5, "slack": 99}
         options = {"search": extras | {"jump_share": 0.4} | search}
-        composition = heurx.compose("tsp", "tabu", "uniform:25", neighbourhood="two-opt", options=options)
-        return composition.run(max_iterations=120, seed=1)
+        composition = heurx.compose("tsp", "tabu", "uniform:40", neighbourhood="two-opt", options=options)
+        return composition.run(max_iterations=250, seed=1)
 
     with_it, without = run(), run(**{off: 0})
     assert not without.composition["stages"][0]["search"][0]["options"][off]
