@@ -1,13 +1,12 @@
 """Annealing and tabu search on tours, beside other frameworks."""
 
-import tempfile
 import time
-from statistics import mean, median
+from statistics import mean
 
 import numpy as np
 
 import heurx
-from harness import data_folder, peer, table, timed_command
+from harness import data_folder, peer, table
 
 SECONDS, SEEDS = 5, (1, 2, 3)
 INSTANCES = ("fl417", "pcb442", "d493", "rat783", "pr1002", "pcb1173", "fl1577")
@@ -99,26 +98,4 @@ def unseen():
     table(title, ["", *UNSEEN, "Mean", "Worst run"], rows)
 
 
-def start_up():
-    def row(label, *arguments):
-        with tempfile.TemporaryDirectory() as cache:
-            cold, *warm = (timed_command(*arguments, HEURX_CACHE=cache)[0] for _ in range(4))
-        return [label, f"{cold:.2f}", f"{median(warm):.2f}"]
-
-    compose = [
-        "compose",
-        "--problem",
-        "tsp",
-        "--instance",
-        path_of("pr1002"),
-        "--time-limit",
-        0.05,
-        "--search",
-    ]
-    commands = {"`--help`": ["--help"], "`plugins`": ["plugins"]}
-    commands |= {f"`compose --search {search}`": [*compose, search] for search in ("sa", "tabu")}
-    rows = (row(label, *arguments) for label, arguments in commands.items())
-    table("Seconds for the whole command", ["", "Empty cache", "Cached"], rows)
-
-
-PARTS = {"rates": rates, "gaps": gaps, "unseen": unseen, "start-up": start_up}
+PARTS = {"rates": rates, "gaps": gaps, "unseen": unseen}

@@ -5,14 +5,13 @@ import math
 import os
 import subprocess
 import sys
-import tempfile
 from functools import partial
 from statistics import mean
 
 import numpy as np
 
 import heurx
-from harness import data_folder, peer, table, timed_command
+from harness import data_folder, peer, table
 from heurx_tsp import known_optimum, load_cities
 
 SEEDS = (1, 2, 3)
@@ -135,28 +134,6 @@ def searches():
     table("Gap % of single searches in 10 s", ["Instance", *seeds], with_mean(SEVEN, measure))
 
 
-def first_run():
-    arguments = [
-        "compose",
-        "--problem",
-        "tsp",
-        "--instance",
-        source_of("pr1002"),
-        "--time-limit",
-        1,
-        "--json",
-    ]
-    with tempfile.TemporaryDirectory() as cache:
-        runs = {label: timed_command(*arguments, HEURX_CACHE=cache) for label in ("first", "second")}
-    rows = [
-        (label, f"{json.loads(output)['seconds']['compile']:.1f}", f"{seconds:.1f}")
-        for label, (seconds, output) in runs.items()
-    ]
-    table(
-        "`auto` on pr1002 with a limit of 1 s", ["Run", "Compiling or loading, s", "Whole command, s"], rows
-    )
-
-
 PARTS = {
     "one-second": partial(against_peers, 1),
     "ten-seconds": partial(against_peers, 10),
@@ -165,5 +142,4 @@ PARTS = {
     "large": large,
     "million": million,
     "searches": searches,
-    "first-run": first_run,
 }

@@ -119,6 +119,40 @@ def rates():
     )
 
 
+FIRST_RUN = """
+import sys
+sys.path.insert(0, {folder!r})
+import heurx, model_instances
+from harness import data_folder
+
+def model(kind, name):
+    made = model_instances.from_the_gallery(kind)(**getattr(model_instances, kind)(name)[0])
+    return (made[0] if isinstance(made, tuple) else made).solve(time_limit=0.05)
+
+def routes(name):
+    return heurx.compose("routing", "auto", data_folder() / name).run(time_limit=0.05)
+
+print({run}.seconds.compile)
+"""
+
+
+def first_runs():
+    runs = {
+        "Roster 7": "model('roster', 'Instance7')",
+        "Job shop ta11": "model('job_shop', 'ta11')",
+        "Deliveries, X-n303-k21": "routes('cvrp/X-n303-k21.vrp')",
+        "With time windows, R1_4_4": "routes('vrptw/R1_4_4.vrp')",
+        "20,000 calls on 10 reals": "heurx.minimize(sum, heurx.Reals(10, -5, 5), max_evaluations=20000)",
+    }
+    release = Release(sys.executable)
+
+    def seconds(run):
+        script = FIRST_RUN.format(folder=str(PEERS.parent), run=run)
+        return f"{float(release.empty_the_cache().run('-c', script)[1]):.1f}"
+
+    table("From an empty cache", ["Run", "Seconds"], ((label, seconds(run)) for label, run in runs.items()))
+
+
 def memory():
     def rows():
         for number in range(1, 401):
@@ -156,6 +190,7 @@ PARTS = {
     "commands": commands,
     "functions": functions,
     "operators": operators,
+    "first-runs": first_runs,
     "rates": rates,
     "memory": memory,
     "first-answer": first_answer,
