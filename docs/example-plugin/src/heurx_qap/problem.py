@@ -54,8 +54,9 @@ class QapInstance(heurx.Instance):
             "crossover": "uniform",
             "sa.initial_acceptance": 0.1,
             "sa.cooling_range": 10,
-            "tabu.return_after": 6 * size,
-            "tabu.diversification": size // 2,
+            "tabu.return_after": 1 + size // 4,
+            "tabu.diversification": 1 + size // 4,
+            "tabu.slack": 0.5,
             "attributes.rule": "all",
         }
 
